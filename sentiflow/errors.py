@@ -1,0 +1,5 @@
+"""Failures that a user can act on. The command line prints them as one line, with no traceback."""
+
+
+class SentiflowError(Exception):
+    """A wrong call or unusable input. The message names the cause and, if there is one, the fix."""
