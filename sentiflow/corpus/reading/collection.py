@@ -1,0 +1,67 @@
+"""A folder or an archive: either class folders of texts, or tables to be read one after another."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from sentiflow.corpus.columns import name_key
+from sentiflow.corpus.reading.class_folders import find_classes, read_classes
+from sentiflow.corpus.reading.formats import read_file
+from sentiflow.corpus.reading.sides import given_sides
+from sentiflow.corpus.reading.source import Source, decompressed, explaining_failure
+from sentiflow.corpus.reading.table import Table
+from sentiflow.errors import SentiflowError
+
+_TABLE_SUFFIXES = frozenset(
+    {".csv", ".tsv", ".tab", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"}
+    | {".xlsx", ".xlsm", ".xls", ".ods", ".train", ".dev", ".valid", ".test"}
+)
+_NOTES = re.compile(r"(?:^|/)(?:read_?me|licen[cs]e|changelog|citation)[^/]*$", re.IGNORECASE)
+
+
+def read_collection(members: Sequence[Source]) -> Iterator[Table]:
+    members = [member for member in members if not _NOTES.search(member.name)]
+    top = posixpath.commonprefix([member.name for member in members]).rpartition("/")[0]
+    paths = {member.name.removeprefix(f"{top}/"): member for member in members}
+    if classes := find_classes(paths):
+        # A review's own name may well hold the word "test".
+        folders = {path: posixpath.dirname(path) or path for path in classes}
+        by_folder = given_sides(set(folders.values()))
+        sides = {path: by_folder[folder] for path, folder in folders.items() if folder in by_folder}
+        chunks = read_classes([(paths[path], label) for path, label in classes.items()])
+        side_of_file = {paths[path].name: side for path, side in sides.items()}
+        for chunk in chunks:
+            side = pl.col("file").replace_strict(side_of_file, default=None, return_dtype=pl.String)
+            yield replace(chunk, origin=chunk.origin.with_columns(given_side=side))
+    else:
+        yield from _read_tables({p: m for p, m in paths.items() if m.suffix in _TABLE_SUFFIXES})
+
+
+def _read_tables(tables: dict[str, Source]) -> Iterator[Table]:
+    if not tables:
+        raise SentiflowError("it holds neither class folders nor files of a supported format")
+    sides = given_sides(tables)
+    first_file, names = "", list[str]()
+    for path, member in tables.items():
+        side = pl.lit(sides.get(path), pl.String)
+        with explaining_failure(member.name):
+            for chunk in read_file(decompressed(member)):
+                if not names:
+                    first_file, names = member.name, chunk.cells.columns
+                cells = _with_columns_of(first_file, names, chunk.cells)
+                yield Table(cells, chunk.origin.with_columns(given_side=side), chunk.unreadable)
+
+
+def _with_columns_of(first_file: str, names: list[str], cells: pl.DataFrame) -> pl.DataFrame:
+    if cells.columns == names:
+        return cells
+    own = {name_key(column.name): column for column in cells}
+    if sorted(own) != sorted(map(name_key, names)) or len(own) != cells.width:
+        raise SentiflowError(
+            f"its columns ({', '.join(cells.columns)}) are not those of {first_file} "
+            f"({', '.join(names)}); pass the files one by one"
+        )
+    return pl.DataFrame(own[name_key(name)].rename(name) for name in names)

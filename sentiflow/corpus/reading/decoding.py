@@ -1,0 +1,49 @@
+"""Bytes to text."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO
+
+import chardet
+
+from sentiflow.corpus.limits import MAX_LINE_CHARACTERS
+from sentiflow.corpus.reading.source import Source
+from sentiflow.errors import SentiflowError
+
+
+@contextmanager
+def open_text(source: Source) -> Iterator[IO[str]]:
+    """The file as text, with every kind of line end read as a line feed."""
+    # Plain ASCII says nothing of the encoding, however much of it comes first.
+    telling = (block for block in source.blocks() if not block.isascii() or b"\0" in block)
+    sample = next(telling, b"")
+    encoding = chardet.detect(sample, max_bytes=2**20, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise SentiflowError("it is neither text nor a supported format")
+    try:
+        with source.open() as stream:
+            yield io.TextIOWrapper(stream, encoding)
+    except UnicodeError as error:
+        raise SentiflowError(
+            f"it starts as {encoding} text but does not go on so; save all of it as UTF-8"
+        ) from error
+
+
+def read_text(source: Source, characters: int = -1) -> str:
+    with open_text(source) as text:
+        return text.read(characters)
+
+
+def read_lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Each line with its number and its line feed."""
+    with open_text(source) as text:
+        lines = iter(partial(text.readline, MAX_LINE_CHARACTERS + 1), "")
+        for number, line in enumerate(lines, 1):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise SentiflowError(
+                    f"line {number} is longer than {MAX_LINE_CHARACTERS:,} characters"
+                )
+            # Files that were joined end to end each bring their byte-order mark.
+            yield number, line.removeprefix("\ufeff")
