@@ -1,0 +1,34 @@
+"""One sign of a bad batch as a number, and the statistics that the signs share."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import polars as pl
+
+# Standard errors of evidence: chance alone goes this far about one time in a hundred.
+_DOUBT = 2.33
+
+
+@dataclass(frozen=True)
+class Measurement:
+    name: str
+    value: float
+    limit: float
+    """The most that a sound batch shows."""
+    figures: str
+    advice: str
+    suspects: pl.DataFrame
+
+
+def surely_at_least(count: float, total: float) -> float:
+    """The lower end of Wilson's interval for a share, so that a few rows prove little."""
+    if total == 0:
+        return 0.0
+    margin = _DOUBT * sqrt(count * (total - count) / total + _DOUBT**2 / 4)
+    return (count + _DOUBT**2 / 2 - margin) / (total + _DOUBT**2)
+
+
+def sample(rows: pl.DataFrame, most: int) -> pl.DataFrame:
+    """One row per repeated text. Keys sort at random, so the lowest make a fair, stable sample."""
+    chosen = rows["repeat_key"].arg_unique()
+    return rows[chosen.gather(rows["repeat_key"].gather(chosen).arg_sort().head(most))]

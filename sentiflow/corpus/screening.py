@@ -1,0 +1,51 @@
+"""Decide whether a new batch is sound, by itself and against the rows accepted before it."""
+
+import polars as pl
+
+from sentiflow.corpus import label_faults, text_faults, word_faults
+from sentiflow.corpus.findings import Check, Finding, run_checks
+from sentiflow.corpus.measurement import Measurement
+
+_COLUMNS = ("text", pl.col("label").cast(pl.String), "text_key", "repeat_key")
+
+
+def screen_batch(batch: pl.DataFrame, blank: pl.DataFrame, earlier: pl.DataFrame) -> list[Finding]:
+    """Any failed finding quarantines the batch.
+
+    `batch` holds the file's usable rows, repeats included, and `blank` those that have no text.
+    `batch` and `earlier` carry `text_key` and `repeat_key`; `earlier` also has each row's `side`.
+    """
+    from great_expectations.expectations import ExpectColumnMaxToBeBetween
+
+    measurements = measure_batch(batch, blank, earlier)
+    checks = [
+        Check(
+            each.name,
+            ExpectColumnMaxToBeBetween(column=each.name, max_value=each.limit),
+            each.figures,
+            each.advice,
+            each.suspects,
+        )
+        for each in measurements
+    ]
+    return run_checks(checks, pl.DataFrame({each.name: [each.value] for each in measurements}))
+
+
+def measure_batch(
+    batch: pl.DataFrame, blank: pl.DataFrame, earlier: pl.DataFrame
+) -> list[Measurement]:
+    """Every sign that can be measured with the history that there is."""
+    batch = batch.select(*_COLUMNS, "file", "line")
+    measurements = [text_faults.empty_texts(batch, blank)]
+    if batch.is_empty():
+        return measurements
+    measurements += [text_faults.copies(batch), text_faults.length_cap(batch, earlier)]
+    if earlier.is_empty():
+        return measurements
+    earlier = earlier.select(*_COLUMNS, "side")
+    learnable = earlier.filter(pl.col("side") != "test")
+    return [
+        *measurements,
+        *word_faults.measure(batch, learnable),
+        *label_faults.measure(batch, earlier, learnable),
+    ]
