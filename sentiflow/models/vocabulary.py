@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from sentiflow.arrays import Ints, Ragged
+from sentiflow.arrays import Ints, Ragged, offsets_of
 
 PADDING, UNKNOWN = 0, 1
 FIRST_WORD = 2
@@ -33,6 +33,12 @@ class Vocabulary:
             pl.Series(self.ids), pl.Series(words), default=UNKNOWN, return_dtype=pl.Int32
         )
         return Ragged(numbers.to_numpy(), tokens.offsets)
+
+    def number_known(self, tokens: Ragged) -> Ragged:
+        """Like `number`, but unknown words are left out."""
+        numbered = self.number(tokens)
+        known = numbered.values != UNKNOWN
+        return Ragged(numbered.values[known], offsets_of(known)[numbered.offsets])
 
     def save(self, folder: Path) -> None:
         np.save(folder / "vocabulary.npy", self.ids)

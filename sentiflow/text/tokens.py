@@ -32,11 +32,7 @@ def token_ids(cleaned: pl.Series, settings: TokenSettings) -> Ragged:
 
 def spelled_tokens(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Series, Ints]:
     """Every token as a string, and the offset at which each text's tokens start."""
-    data, bounds, offsets = _split(cleaned, settings)
-    tokens_and_gaps = pa.LargeStringArray.from_buffers(
-        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data)
-    )
-    words = pl.Series(tokens_and_gaps).gather_every(2)
+    words, offsets = (_toktok_words if settings.toktok else _own_words)(cleaned, settings)
     if settings.stop_words != "keep":
         kept = ~words.is_in(_stop_words(settings.stop_words))
         words, offsets = words.filter(kept), offsets_of(kept.to_numpy())[offsets]
@@ -53,11 +49,29 @@ def word_ids(words: pl.Series) -> Ints:
 
 
 def _ids(cleaned: pl.Series, settings: TokenSettings) -> Ragged:
-    if settings.stem or settings.stop_words != "keep":
+    if settings.toktok or settings.stem or settings.stop_words != "keep":
         words, offsets = spelled_tokens(cleaned, settings)
         return Ragged(word_ids(words), offsets)
     data, bounds, offsets = _split(cleaned, settings)
     return Ragged(_hash_spans(data, bounds[:-1:2], bounds[1::2]), offsets)
+
+
+def _own_words(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Series, Ints]:
+    data, bounds, offsets = _split(cleaned, settings)
+    tokens_and_gaps = pa.LargeStringArray.from_buffers(
+        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data)
+    )
+    return pl.Series(tokens_and_gaps).gather_every(2), offsets
+
+
+def _toktok_words(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Series, Ints]:
+    from nltk.tokenize import ToktokTokenizer
+
+    tokenize = ToktokTokenizer().tokenize
+    spaced = [tokenize(text, return_str=True) for text in cleaned.str.to_lowercase()]
+    token = r"\S+" if settings.punctuation else r"\S*[\w\p{So}]\S*"
+    rows = pl.Series(spaced, dtype=pl.String).str.extract_all(token)
+    return rows.explode(empty_as_null=False), offsets_of(rows.list.len().to_numpy())
 
 
 def _split(cleaned: pl.Series, settings: TokenSettings) -> tuple[Ints, Ints, Ints]:

@@ -1,0 +1,67 @@
+"""Keras's own ONNX export, made to give the same bytes for the same network."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import onnx
+from onnx import GraphProto, NodeProto, TensorProto, helper
+
+
+def exported(network: Any) -> bytes:
+    """The graph's input is called `input`."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "network.onnx")
+        network.export(str(path), format="onnx", verbose=False)
+        model = onnx.load(path)
+    names: dict[str, str] = defaultdict(lambda: f"v{len(names)}")
+    names |= {"": "", model.graph.input[0].name: "input"}
+    graph = _canonical(model.graph, names)
+    opsets = sorted(model.opset_import, key=lambda opset: opset.domain)
+    model = helper.make_model(graph, ir_version=model.ir_version, opset_imports=opsets)
+    return bytes(model.SerializeToString())
+
+
+def _canonical(graph: GraphProto, names: dict[str, str]) -> GraphProto:
+    """The exporter's names and order vary by run. Take both from a walk back from the outputs."""
+    makers = {output: node for node in graph.node for output in node.output}
+    constants = {constant.name: constant for constant in graph.initializer}
+    nodes: list[NodeProto] = []
+    used: list[TensorProto] = []
+
+    def visit(value: str) -> None:
+        if value in constants:
+            used.append(constants.pop(value))
+            used[-1].name = names[value]
+        elif (node := makers.get(value)) is not None:
+            for output in node.output:
+                del makers[output]
+            for needed in _needs(node):
+                visit(needed)
+            for body in _bodies(node):
+                body.CopyFrom(_canonical(body, names))
+            node.name = ""
+            node.input[:] = [names[name] for name in node.input]
+            node.output[:] = [names[name] for name in node.output]
+            nodes.append(node)
+
+    for output in graph.output:
+        visit(output.name)
+    for port in [*graph.input, *graph.output]:
+        port.name = names[port.name]
+        for dimension in port.type.tensor_type.shape.dim:
+            dimension.ClearField("dim_param")
+    return helper.make_graph(nodes, "network", graph.input, graph.output, used)
+
+
+def _needs(node: NodeProto) -> Iterator[str]:
+    """A loop's body may use values from outside that are not among the loop's inputs."""
+    yield from node.input
+    for body in _bodies(node):
+        yield from (needed for inner in body.node for needed in _needs(inner))
+
+
+def _bodies(node: NodeProto) -> list[GraphProto]:
+    return [attribute.g for attribute in node.attribute if attribute.HasField("g")]
