@@ -35,9 +35,14 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_]+", "", name).casefold()
 
 
+def name_words(name: str) -> list[str]:
+    """`test1326itemPOLARITY.csv` is test, item, polarity and csv."""
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+
+
 def is_named(name: str, names: frozenset[str]) -> bool:
-    """Whether the name ends in one of these words, as `reviewText` and `Star ratings` do."""
-    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*\)", " ", name).casefold())
+    """Whether the name ends in one of these words, as `reviewText` and `Stars (of 5)` do."""
+    words = name_words(name.partition("(")[0])
     return bool(words) and not names.isdisjoint({words[-1], words[-1].removesuffix("s")})
 
 
@@ -87,8 +92,7 @@ def _chosen(
         # The second column of one headerless file says nothing about that of the next.
         if remembered is None or _POSITIONAL_NAME.fullmatch(remembered):
             return None
-        option = remembered
-        return option if option in names else by_key.get(name_key(option))
+        return remembered if remembered in names else by_key.get(name_key(remembered))
     by_position = {str(position): name for position, name in enumerate(names, 1)}
     found = option if option in names else (by_position | by_key).get(name_key(option))
     if found is None:

@@ -15,10 +15,12 @@ SENTIMENT_WORDS = frozenset(
     | {"positif", "negativo", "neutro", "positivo", "好评", "中评", "差评", "正面", "负面"}
 )
 
-# Three decimals are left alone: 1,000 and 1.000 may be a thousand.
-_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:[.,](?:[0-9]{1,2}|[0-9]{4,15}))?")
+_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:[.,][0-9]{1,20})?(?:[eE][+-][0-9]{1,2})?")
+_INVISIBLE = re.compile("[\0\u200b\u200e\u200f\ufeff]")
 # What spreadsheets, databases and data frames write where there is no value.
-_MISSING = frozenset({"", "#n/a", "n/a", "na", "nan", "<na>", "null", "\\n", "-", "?"})
+_MISSING = frozenset(
+    {"n/a", "nan", "<na>", "null", "\\n", "?", "#n/a", "#div/0!", "#name?", "#ref!", "#value!"}
+)
 
 
 def label_number(label: str) -> float | None:
@@ -29,16 +31,17 @@ def label_number(label: str) -> float | None:
 
 def tidy_label(label: str) -> str:
     """The label without spare spaces, and with numbers spelled one way. Empty if there is none."""
-    if (number := label_number(label)) is not None:
+    visible = _INVISIBLE.sub("", label)
+    if (number := label_number(visible)) is not None:
         return str(int(number) if number.is_integer() else number)
-    visible = label.replace("\u200b", "").replace("\ufeff", "")
     tidy = " ".join(unicodedata.normalize("NFC", visible).split())
-    return "" if tidy.casefold() in _MISSING else tidy
+    return "" if tidy == "NA" or tidy.casefold() in _MISSING else tidy
 
 
 def label_key(label: str) -> str:
     """What all spellings of one class have in common."""
-    return tidy_label(label).casefold()
+    key = unicodedata.normalize("NFKC", tidy_label(label)).casefold()
+    return key.removesuffix(".") or key
 
 
 def normalise_labels(labels: pl.Series, known: Sequence[str] = ()) -> pl.Series:

@@ -78,11 +78,14 @@ def _sort_out(table: Table, text: str, label: str, known_labels: Sequence[str]) 
 
 def _reason_to_set_aside() -> pl.Expr:
     text = pl.col("text")
+    is_last = pl.col("file").is_last_distinct()
     return (
         pl.when(~text.str.contains(r"[^\s\p{Cc}\p{Cf}]"))
         .then(pl.lit("blank text"))
         .when(pl.col("label").is_null())
         .then(pl.lit("no label"))
+        .when(is_last & text.str.contains(r"(?i)^\s*(?:grand )?totals?:?\s*$"))
+        .then(pl.lit("total row"))
         .when(text.str.len_chars() > MAX_TEXT_CHARACTERS)
         .then(pl.lit(f"text longer than {MAX_TEXT_CHARACTERS:,} characters"))
     )

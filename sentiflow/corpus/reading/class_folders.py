@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from posixpath import dirname
 from statistics import median
 
 import polars as pl
 
+from sentiflow.corpus.columns import name_words
 from sentiflow.corpus.labels import SENTIMENT_WORDS
 from sentiflow.corpus.reading.decoding import read_lines, read_text
 from sentiflow.corpus.reading.formats import read_file
-from sentiflow.corpus.reading.sides import side_named, words_of
+from sentiflow.corpus.reading.sides import side_named
 from sentiflow.corpus.reading.source import Source, decompressed, explaining_failure
 from sentiflow.corpus.reading.table import CHUNK_ROWS, Table
 
@@ -24,7 +26,7 @@ _MANY_LINES = 20
 def find_classes(members: Mapping[str, Source]) -> dict[str, str]:
     """The label of each path that holds texts. Empty if these are not class folders."""
     texts = [path for path, member in members.items() if member.suffix in _TEXT_SUFFIXES]
-    folders = {path: path.rpartition("/")[0] for path in texts}
+    folders = {path: dirname(path) for path in texts}
     by_folder = {folder: _class_of_folder(folder) for folder in set(folders.values())}
     classes = {path: name for path, folder in folders.items() if (name := by_folder[folder])}
     if len(set(classes.values())) < 2:
@@ -34,8 +36,10 @@ def find_classes(members: Mapping[str, Source]) -> dict[str, str]:
     return {path: "" if name.casefold() in _UNLABELLED else name for path, name in classes.items()}
 
 
-def read_classes(files: Sequence[tuple[Source, str]]) -> Iterator[Table]:
+def read_classes(members: Mapping[str, Source], classes: Mapping[str, str]) -> Iterator[Table]:
     """Columns `text` and `label`, and `rating` if the files are named as IMDb's are."""
+    files = [(members[path], label) for path, label in classes.items()]
+    unreadable = [(file.name, 1, "not a text file", "") for file in _strays(members, classes)]
     rated = all(_RATED_NAME.search(file.name) for file, _ in files)
     per_line = not rated and _has_a_text_per_line(files)
     for start in range(0, len(files), CHUNK_ROWS):
@@ -48,7 +52,14 @@ def read_classes(files: Sequence[tuple[Source, str]]) -> Iterator[Table]:
         rows = pl.DataFrame(records, schema, orient="row")
         rating = [pl.col("file").str.extract(_RATED_NAME.pattern).alias("rating")] if rated else []
         cells = rows.select("text", "label", *rating)
-        yield Table.of(rows["file"].to_list(), cells, rows["line"].to_list())
+        yield Table.of(rows["file"].to_list(), cells, rows["line"].to_list(), unreadable)
+        unreadable = []
+
+
+def _strays(members: Mapping[str, Source], classes: Mapping[str, str]) -> list[Source]:
+    """Other files in the class folders, which may be reviews saved in the wrong format."""
+    folders = {dirname(path) for path in classes} - {""}
+    return [members[path] for path in members if path not in classes and dirname(path) in folders]
 
 
 def _class_of_folder(folder: str) -> str | None:
@@ -60,7 +71,7 @@ def _class_of_folder(folder: str) -> str | None:
 def _class_of_file(name: str) -> str | None:
     """Where folders do not tell classes apart, only a word such as `neg` makes a class."""
     folder, _, file = name.rpartition("/")
-    words = [folder.rpartition("/")[2], *words_of(file)]
+    words = [folder.rpartition("/")[2], *name_words(file)]
     return next((word for word in words if word.casefold() in SENTIMENT_WORDS), None)
 
 
@@ -72,7 +83,7 @@ def _is_table(file: Source) -> bool:
 
 def _has_a_text_per_line(files: Sequence[tuple[Source, str]]) -> bool:
     """Whether a class is a few long files, rather than many short ones."""
-    most_files = max(Counter((f.name.rpartition("/")[0], label) for f, label in files).values())
+    most_files = max(Counter((dirname(f.name), label) for f, label in files).values())
     lines = median(len(_texts(file, per_line=True)) for file, _ in files[:_PROBED_FILES])
     return most_files == 1 or lines >= max(_MANY_LINES, most_files)
 

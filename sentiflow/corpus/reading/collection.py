@@ -17,27 +17,34 @@ from sentiflow.errors import SentiflowError
 
 _TABLE_SUFFIXES = frozenset(
     {".csv", ".tsv", ".tab", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"}
-    | {".xlsx", ".xlsm", ".xls", ".ods", ".train", ".dev", ".valid", ".test"}
+    | {".xlsx", ".xlsm", ".xls", ".train", ".dev", ".valid", ".test"}
 )
 _NOTES = re.compile(r"(?:^|/)(?:read_?me|licen[cs]e|changelog|citation)[^/]*$", re.IGNORECASE)
 
 
 def read_collection(members: Sequence[Source]) -> Iterator[Table]:
     members = [member for member in members if not _NOTES.search(member.name)]
-    top = posixpath.commonprefix([member.name for member in members]).rpartition("/")[0]
+    top = _shared_folder([member.name for member in members])
     paths = {member.name.removeprefix(f"{top}/"): member for member in members}
     if classes := find_classes(paths):
-        # A review's own name may well hold the word "test".
-        folders = {path: posixpath.dirname(path) or path for path in classes}
-        by_folder = given_sides(set(folders.values()))
-        sides = {path: by_folder[folder] for path, folder in folders.items() if folder in by_folder}
-        chunks = read_classes([(paths[path], label) for path, label in classes.items()])
-        side_of_file = {paths[path].name: side for path, side in sides.items()}
-        for chunk in chunks:
-            side = pl.col("file").replace_strict(side_of_file, default=None, return_dtype=pl.String)
-            yield replace(chunk, origin=chunk.origin.with_columns(given_side=side))
-    else:
-        yield from _read_tables({p: m for p, m in paths.items() if m.suffix in _TABLE_SUFFIXES})
+        return _read_class_folders(paths, classes)
+    return _read_tables({p: file for p, file in paths.items() if file.suffix in _TABLE_SUFFIXES})
+
+
+def _shared_folder(names: list[str]) -> str:
+    folders = {f"/{posixpath.dirname(name)}" for name in names}
+    return posixpath.commonpath(list(folders) or ["/"]).removeprefix("/")
+
+
+def _read_class_folders(paths: dict[str, Source], classes: dict[str, str]) -> Iterator[Table]:
+    # Only folders tell the side here, since a review's own name may well hold the word "test".
+    places = {paths[path].name: posixpath.dirname(path) or path for path in classes}
+    sides = given_sides(set(places.values()))
+    for chunk in read_classes(paths, classes):
+        side = pl.Series(
+            [sides.get(places[file]) for file in chunk.origin["file"]], dtype=pl.String
+        )
+        yield replace(chunk, origin=chunk.origin.with_columns(given_side=side))
 
 
 def _read_tables(tables: dict[str, Source]) -> Iterator[Table]:

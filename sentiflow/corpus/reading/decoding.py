@@ -16,12 +16,7 @@ from sentiflow.errors import SentiflowError
 @contextmanager
 def open_text(source: Source) -> Iterator[IO[str]]:
     """The file as text, with every kind of line end read as a line feed."""
-    # Plain ASCII says nothing of the encoding, however much of it comes first.
-    telling = (block for block in source.blocks() if not block.isascii() or b"\0" in block)
-    sample = next(telling, b"")
-    encoding = chardet.detect(sample, max_bytes=2**20, prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise SentiflowError("it is neither text nor a supported format")
+    encoding = _encoding(source)
     try:
         with source.open() as stream:
             yield io.TextIOWrapper(stream, encoding)
@@ -47,3 +42,14 @@ def read_lines(source: Source) -> Iterator[tuple[int, str]]:
                 )
             # Files that were joined end to end each bring their byte-order mark.
             yield number, line.removeprefix("\ufeff")
+
+
+def _encoding(source: Source) -> str:
+    for block in source.blocks():
+        # Plain ASCII says nothing of the encoding, however much of it comes first.
+        if not block.isascii() or b"\0" in block:
+            found = chardet.detect(block, max_bytes=len(block), prefer_superset=True)
+            if found["encoding"] is None:
+                raise SentiflowError("it is neither text nor a supported format")
+            return found["encoding"]
+    return "ascii"

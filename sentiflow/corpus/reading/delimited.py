@@ -1,6 +1,8 @@
 """CSV, TSV and their kin, down to a plain file with one text on each line."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from sentiflow.corpus.reading.decoding import read_lines, read_text
@@ -10,20 +12,27 @@ from sentiflow.corpus.reading.source import Source
 from sentiflow.corpus.reading.table import Row, Table, in_chunks
 
 _SEPARATORS = ",;\t|"
+_PUNCTUATION = ",;"
 _NO_SEPARATOR = "\x1f"
+_WORDS = re.compile(f'[^{_SEPARATORS}"\n]+')
 _DIALECT_SAMPLE_CHARACTERS = 64_000
-_SPREADSHEET_SUFFIXES = (".csv", ".tsv")
 
 
 def read_delimited(source: Source) -> Iterator[Table]:
     separator = _separator(source)
-    head = _head(_split(source, separator))
+    head = _head(split_rows(read_lines(source), separator))
+    spaced = separator != "\t" and all(map(_has_space_after_separators, head))
+    rejoins = separator in _PUNCTUATION and not spaced
+    if spaced:
+        head = _head(split_rows(read_lines(source), separator, spaced=True))
+    elif rejoins:
+        head = max(head, [_rejoined(row, separator) for row in head], key=_rows_of_equal_width)
     layout = Layout.of(head)
-    if _is_table(layout, head, separator):
-        rows = split_rows(read_lines(source), separator, layout.recognises)
-    else:
-        layout = Layout.of(_head(_whole_lines(source)))
-        rows = _whole_lines(source)
+    if not _is_table(layout, head, spaced):
+        return _read_whole_lines(source)
+    rows = split_rows(read_lines(source), separator, spaced=spaced, is_row=layout.recognises)
+    if rejoins:
+        rows = _mend_wide_rows(rows, separator, len(layout.names))
     return in_chunks(source.name, layout.names, layout.arrange(rows))
 
 
@@ -33,31 +42,54 @@ def _separator(source: Source) -> str:
     sample = read_text(source, _DIALECT_SAMPLE_CHARACTERS)
     if len(sample) == _DIALECT_SAMPLE_CHARACTERS:
         sample = sample.rpartition("\n")[0]
-    dialect = clevercsv.Detector().detect(sample or "\n", delimiters=_SEPARATORS)
-    return (dialect and dialect.delimiter) or _NO_SEPARATOR
-
-
-def _split(source: Source, separator: str) -> Iterator[Row]:
-    return split_rows(read_lines(source), separator, is_row=lambda _: False)
+    # CleverCSV favours cells of known types, which prose is not, so it gets the structure alone.
+    dialect = clevercsv.Detector().detect(_WORDS.sub("a", sample) or "a", _SEPARATORS)
+    return str(dialect.delimiter) if dialect and dialect.delimiter else _NO_SEPARATOR
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:
     return list(islice(rows, HEAD_ROWS))
 
 
-def _is_table(layout: Layout, head: list[Row], separator: str) -> bool:
+def _has_space_after_separators(row: Row) -> bool:
+    return len(row.cells) == 1 or all(row.cells[index].startswith(" ") for index in (1, -1))
+
+
+def _rejoined(row: Row, separator: str) -> Row:
+    """People type `Cheap, but slow,1` without quotes. The space shows that comma to be prose."""
+    cells = [[row.cells[0]]]
+    for cell in row.cells[1:]:
+        if cell.startswith(" "):
+            cells[-1].append(cell)
+        else:
+            cells.append([cell])
+    return Row(row.line, [separator.join(parts) for parts in cells])
+
+
+def _mend_wide_rows(rows: Iterable[Row], separator: str, width: int) -> Iterator[Row]:
+    for row in rows:
+        mended = _rejoined(row, separator) if len(row.cells) > width else row
+        yield mended if len(mended.cells) == width else row
+
+
+def _rows_of_equal_width(rows: list[Row]) -> int:
+    return max(Counter(len(row.cells) for row in rows).values(), default=0)
+
+
+def _is_table(layout: Layout, head: list[Row], spaced: bool) -> bool:
     """Whether the separator parts columns, or is only the punctuation of one text per line."""
-    width = len(layout.names)
-    if width == 1 or layout.header:
-        return width > 1
-    full = [row.cells for row in head if len(row.cells) == width]
-    if 2 * len(full) <= len(head):
-        return False
-    return separator == "\t" or bool(layout.shapes) or not any(c[1].startswith(" ") for c in full)
+    if len(layout.names) == 1 or layout.header:
+        return len(layout.names) > 1
+    return 2 * _rows_of_equal_width(head) > len(head) and (bool(layout.shapes) or not spaced)
 
 
-def _whole_lines(source: Source) -> Iterator[Row]:
-    if source.suffix in _SPREADSHEET_SUFFIXES:
-        return _split(source, _NO_SEPARATOR)
-    lines = read_lines(source)
-    return (Row(number, [line.removesuffix("\n")]) for number, line in lines if line.strip())
+def _read_whole_lines(source: Source) -> Iterator[Table]:
+    def rows() -> Iterator[Row]:
+        lines = read_lines(source)
+        if source.suffix in (".csv", ".tsv"):
+            # A spreadsheet quotes its cells even when there is only one column.
+            return split_rows(lines, _NO_SEPARATOR)
+        return (Row(number, [line.removesuffix("\n")]) for number, line in lines if line.strip())
+
+    layout = Layout.of(_head(rows()))
+    return in_chunks(source.name, layout.names, layout.arrange(rows()))

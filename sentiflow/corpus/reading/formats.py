@@ -14,6 +14,7 @@ from sentiflow.corpus.reading.workbook import is_workbook, read_workbook
 from sentiflow.errors import SentiflowError
 
 _START_CHARACTERS = 4_096
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|table)\b|\{\\rtf|%PDF-", re.IGNORECASE)
 
 
@@ -25,7 +26,7 @@ def read_file(source: Source) -> Iterator[Table]:
     start = read_text(source, _START_CHARACTERS).lstrip()
     if _MARKUP.match(start):
         raise SentiflowError("it is a web page or a document, not a table; export it as CSV")
-    if is_json(start):
+    if is_json(start) or (start and source.suffix in _JSON_SUFFIXES):
         return read_json(source)
     if is_fasttext(start):
         return read_fasttext(source)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from sentiflow.corpus.reading.source import Source
+from sentiflow.corpus.reading.source import Source, check_expansion
 from sentiflow.corpus.reading.table import CHUNK_ROWS, Table, check_width
 from sentiflow.errors import SentiflowError
 
@@ -19,6 +19,8 @@ def read_parquet(source: Source) -> Iterator[Table]:
         try:
             file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             check_width(len(file.schema_arrow))
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            check_expansion(source.size, sum(group.total_byte_size for group in groups))
             batches = file.iter_batches(CHUNK_ROWS)
             line = 1
             for batch in batches if file.metadata.num_rows else [file.schema_arrow.empty_table()]:

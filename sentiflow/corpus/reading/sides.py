@@ -1,22 +1,18 @@
 """The train, validation and test split that the names of files and folders spell out."""
 
-import re
 from collections.abc import Iterable
 
-SIDE_WORDS = {
+from sentiflow.corpus.columns import name_words
+
+_SIDE_WORDS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("dev", "val", "valid", "validation"), "validation"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
 
 
-def words_of(name: str) -> list[str]:
-    """`test1326itemPOLARITY.csv` is test, item, polarity and csv."""
-    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
 def side_named(name: str) -> str | None:
-    sides = {SIDE_WORDS[word] for word in words_of(name) if word in SIDE_WORDS}
+    sides = {_SIDE_WORDS[word] for word in name_words(name) if word in _SIDE_WORDS}
     return sides.pop() if len(sides) == 1 else None
 
 

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import posixpath
 import re
 import shutil
 import tarfile
@@ -28,7 +29,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _DAMAGE = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 
-class UnreadableFileError(SentiflowError):
+class _NamedError(SentiflowError):
     """A failure whose message already names the file."""
 
 
@@ -41,8 +42,8 @@ class Source:
     @property
     def suffix(self) -> str:
         """The extension that tells the format: `.csv` for `Reviews.CSV.gz`."""
-        found = re.search(r"(\.[^./]+?)?(?:\.gz|\.bz2|\.xz)?$", self.name.lower())
-        return (found and found[1]) or ""
+        name, suffix = posixpath.splitext(self.name.lower())
+        return posixpath.splitext(name)[1] if suffix in (".gz", ".bz2", ".xz") else suffix
 
     def read(self, size: int = -1) -> bytes:
         with self.open() as stream:
@@ -54,7 +55,7 @@ class Source:
 
 
 def file_source(path: Path, name: str) -> Source:
-    return Source(name, path.stat().st_size, partial(path.open, "rb"))
+    return Source(name, path.stat().st_size, lambda: path.open("rb"))
 
 
 @contextmanager
@@ -94,7 +95,7 @@ def check_expansion(packed_bytes: int, unpacked_bytes: int) -> None:
     if unpacked_bytes > allowed:
         raise SentiflowError(
             f"it expands to more than {allowed // 2**20:,} MB, over {MAX_EXPANSION_RATIO} times "
-            "its size; if you trust it, unpack it first"
+            "its size; if you trust it, pass it uncompressed"
         )
 
 
@@ -103,10 +104,10 @@ def explaining_failure(name: str) -> Iterator[None]:
     """Turn whatever goes wrong with a file into one line that names it."""
     try:
         yield
-    except UnreadableFileError:
+    except _NamedError:
         raise
     except (SentiflowError, OSError, *_DAMAGE) as error:
         cause = str(getattr(error, "strerror", None) or error).partition("\n")[0]
         if isinstance(error, _DAMAGE):
             cause = f"it is damaged or cut off ({cause})"
-        raise UnreadableFileError(f"Cannot read {name}: {cause}.") from error
+        raise _NamedError(f"Cannot read {name}: {cause}.") from error

@@ -1,9 +1,11 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 
 from sentiflow.corpus.columns import name_key
+from sentiflow.corpus.limits import MAX_SHEET_CELLS
 from sentiflow.corpus.reading.layout import HEAD_ROWS, Layout
 from sentiflow.corpus.reading.source import Source, check_expansion
 from sentiflow.corpus.reading.table import Row, Table, in_chunks
@@ -11,7 +13,7 @@ from sentiflow.errors import SentiflowError
 
 _ZIP = b"PK\x03\x04"
 _LEGACY_OFFICE = b"\xd0\xcf\x11\xe0"
-_OFFICE_PARTS = frozenset({"[Content_Types].xml", "content.xml"})
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]{1,3})([0-9]{1,9})"[^>]*(?<!/)>')
 
 
 def is_workbook(source: Source) -> bool:
@@ -19,7 +21,7 @@ def is_workbook(source: Source) -> bool:
     if magic != _ZIP:
         return magic == _LEGACY_OFFICE
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
-        return not _OFFICE_PARTS.isdisjoint(archive.namelist())
+        return "[Content_Types].xml" in archive.namelist()
 
 
 def read_workbook(source: Source) -> Iterator[Table]:
@@ -59,6 +61,26 @@ def _visible_sheets(source: Source) -> dict[str, list[Row]]:
 
 
 def _check_size(source: Source) -> None:
-    if source.read(4) == _ZIP:
-        with source.open() as stream, zipfile.ZipFile(stream) as archive:
-            check_expansion(source.size, sum(part.file_size for part in archive.infolist()))
+    """A sheet is loaded as a full grid, so a single far-off cell can ask for all the memory."""
+    if source.read(4) != _ZIP:
+        return
+    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        check_expansion(source.size, sum(part.file_size for part in archive.infolist()))
+        for part in archive.namelist():
+            if "worksheets/" in part and _grid_cells(archive.read(part)) > MAX_SHEET_CELLS:
+                raise SentiflowError(
+                    f"a sheet spans more than {MAX_SHEET_CELLS:,} cells; "
+                    "clear what lies outside the table, or save it as CSV"
+                )
+
+
+def _grid_cells(sheet_xml: bytes) -> int:
+    rows, columns = 0, {b"A"}
+    for cell in _FILLED_CELL.finditer(sheet_xml):
+        columns.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    return rows * max(map(_column_number, columns))
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
