@@ -59,19 +59,15 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
 
 def _accuracy_by_round(settings: Settings, lesson: Lesson) -> Floats:
     """Cross-validated. A longer fit begins with every shorter one, so one fit per fold will do."""
-    train, most = lesson.train, max(settings.tree_counts)
-    shuffled = np.random.default_rng(lesson.seed).permutation(len(train))
-    by_class = shuffled[np.argsort(train.labels[shuffled], kind="stable")]
-    # A class's only row is never held out.
-    spare = by_class[np.bincount(train.labels)[train.labels[by_class]] > 1]
-    right = np.zeros(most)
-    for fold in range(min(settings.folds, len(spare))):
-        held = spare[fold :: settings.folds]
-        rest = train.take(np.setdiff1d(shuffled, held))
-        vocabulary, booster = _boost(settings, rest, most, lesson.seed)
-        stages = booster.staged_predict(unit_counts(vocabulary, train.documents.take(held)))
-        right += [np.sum(predicted == train.labels[held]) for predicted in stages]
-    return right / max(len(spare), 1)
+    most = max(settings.tree_counts)
+    right, asked = np.zeros(most), 0
+    for inside, outside in lesson.train.folds(settings.folds):
+        if len(np.unique(inside.labels)) > 1:
+            vocabulary, booster = _boost(settings, inside, most, lesson.seed)
+            stages = booster.staged_predict(unit_counts(vocabulary, outside.documents))
+            right += [np.sum(predicted == outside.labels) for predicted in stages]
+            asked += len(outside)
+    return right / max(asked, 1)
 
 
 def _boost(settings: Settings, examples: Examples, trees: int, seed: int) -> tuple[Vocabulary, Any]:

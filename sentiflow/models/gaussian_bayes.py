@@ -26,6 +26,12 @@ class Gaussians(WordModel):
     priors: Floats
 
     def scores(self, documents: Documents) -> Floats:
+        # One word that a class never used costs it millions of nats. No single scale could
+        # calibrate such gaps, so they are shrunk, which keeps the order of the classes.
+        joint = self.log_likelihoods(documents)
+        return np.asarray(-np.log1p(joint.max(axis=1, keepdims=True) - joint))
+
+    def log_likelihoods(self, documents: Documents) -> Floats:
         rows = unit_counts(self.vocabulary, documents)
         # (x - mean)² / variance, multiplied out so that the zeros in x cost nothing.
         slopes = self.means / self.variances

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,8 +17,8 @@ def exported(network: Any) -> bytes:
         path = Path(folder, "network.onnx")
         network.export(str(path), format="onnx", verbose=False)
         model = onnx.load(path)
-    names: dict[str, str] = defaultdict(lambda: f"v{len(names)}")
-    names |= {"": "", model.graph.input[0].name: "input"}
+    fresh = (f"v{number}" for number in count())
+    names = defaultdict(fresh.__next__, {"": "", model.graph.input[0].name: "input"})
     graph = _canonical(model.graph, names)
     opsets = sorted(model.opset_import, key=lambda opset: opset.domain)
     model = helper.make_model(graph, ir_version=model.ir_version, opset_imports=opsets)
@@ -25,8 +26,8 @@ def exported(network: Any) -> bytes:
 
 
 def _canonical(graph: GraphProto, names: dict[str, str]) -> GraphProto:
-    """The exporter's names and order vary by run. Take both from a walk back from the outputs."""
-    makers = {output: node for node in graph.node for output in node.output}
+    """The exporter's names, order and Identity nodes vary by run. Redo them from the outputs."""
+    makers = {output: node for node in graph.node for output in node.output if output}
     constants = {constant.name: constant for constant in graph.initializer}
     nodes: list[NodeProto] = []
     used: list[TensorProto] = []
@@ -35,24 +36,31 @@ def _canonical(graph: GraphProto, names: dict[str, str]) -> GraphProto:
         if value in constants:
             used.append(constants.pop(value))
             used[-1].name = names[value]
-        elif (node := makers.get(value)) is not None:
-            for output in node.output:
-                del makers[output]
-            for needed in _needs(node):
-                visit(needed)
-            for body in _bodies(node):
-                body.CopyFrom(_canonical(body, names))
-            node.name = ""
-            node.input[:] = [names[name] for name in node.input]
-            node.output[:] = [names[name] for name in node.output]
-            nodes.append(node)
+        if (node := makers.get(value)) is None:
+            return
+        for output in node.output:
+            makers.pop(output, None)
+        for needed in _needs(node):
+            visit(needed)
+        if node.op_type == "Identity":
+            names[value] = names[node.input[0]]
+            return
+        for body in _bodies(node):
+            body.CopyFrom(_canonical(body, names))
+        node.name = ""
+        node.input[:] = [names[name] for name in node.input]
+        node.output[:] = [names[name] for name in node.output]
+        nodes.append(node)
 
-    for output in graph.output:
-        visit(output.name)
+    for position, port in enumerate(graph.output):
+        visit(port.name)
+        source, port.name = port.name, f"{graph.name} output {position}"
+        nodes.append(helper.make_node("Identity", [names[source]], [names[port.name]]))
     for port in [*graph.input, *graph.output]:
         port.name = names[port.name]
         for dimension in port.type.tensor_type.shape.dim:
-            dimension.ClearField("dim_param")
+            if dimension.HasField("dim_param"):
+                dimension.Clear()
     return helper.make_graph(nodes, "network", graph.input, graph.output, used)
 
 
