@@ -1,54 +1,47 @@
-"""Signs that a batch's labels are wrong: unknown, swapped, shuffled or rewritten wholesale."""
+"""Signs that a batch's labels are wrong: unknown, flipped, shuffled or rewritten wholesale."""
 
+from dataclasses import replace
 from math import log
 
 import numpy as np
 import polars as pl
 
 from sentiflow.corpus.findings import quoted
-from sentiflow.corpus.measurement import Measurement, sample, surely_at_least
-from sentiflow.corpus.second_opinion import Opinion, second_opinion
+from sentiflow.corpus.measurement import Measurement, sample, sample_by_class, surely_at_least
+from sentiflow.corpus.second_opinion import Opinion, class_indices, second_opinion
 
 _SAMPLE = 2_000
-# In a new domain the earlier rows are a worse guide, but still about this good.
+# The batch may be from a new domain, where the earlier rows are only about half as good a guide.
 _TRUST = 0.5
 _FEW_CORRECTIONS = 30
+_CHANGED = pl.col("label") != pl.col("was")
 
 
 def measure(
     batch: pl.DataFrame, earlier: pl.DataFrame, learnable: pl.DataFrame
 ) -> list[Measurement]:
     classes = earlier["label"].unique().sort().to_list()
-    if len(classes) < 2:  # one class at a time: the second cannot be a mistake yet
+    if len(classes) < 2:  # a file per class: the second label is no mistake
         return []
-    unknown = _unknown_labels(batch, classes)
-    if learnable.is_empty():
-        return [unknown]
     latest = earlier.select("text_key", was="label").unique("text_key", keep="last")
-    batch = batch.filter(pl.col("label").is_in(classes)).join(
-        latest, on="text_key", how="left", maintain_order="left"
-    )
-    fresh = batch.filter(pl.col("was").is_null())
-    fresh = pl.concat(
-        [
-            fresh.clear(),
-            *(sample(part, _SAMPLE // len(classes)) for part in fresh.partition_by("label")),
-        ]
-    )
-    repeated = batch.drop_nulls("was").unique("text_key", keep="last", maintain_order=True)
-    changed = sample(repeated.filter(pl.col("label") != pl.col("was")), _SAMPLE)
+    known = batch.filter(pl.col("label").is_in(classes))
+    known = known.join(latest, on="text_key", how="left", maintain_order="left")
+    fresh = sample_by_class(known.filter(pl.col("was").is_null()), _SAMPLE)
+    repeated = known.drop_nulls("was").unique("text_key", keep="last", maintain_order=True)
+    changed = sample(repeated.filter(_CHANGED), _SAMPLE)
     opinion = second_opinion(pl.concat([fresh, changed]), learnable, classes)
-    on_fresh = opinion.among(np.arange(len(fresh)))
-    on_changed = opinion.among(np.arange(len(changed)) + len(fresh))
-    measurements = [unknown]
+
+    measurements = [_unknown(batch, classes)]
     if fresh["label"].n_unique() > 1:
-        measurements += [_swapped(fresh, on_fresh, classes), _shuffled(fresh, on_fresh)]
-    if len(changed):
+        on_fresh = opinion.take(slice(len(fresh)))
+        measurements += [_flipped(fresh, on_fresh, classes), _shuffled(fresh, on_fresh, classes)]
+    if not changed.is_empty():
+        on_changed = opinion.take(slice(len(fresh), None))
         measurements.append(_rewritten(repeated, changed, on_changed, classes))
     return measurements
 
 
-def _unknown_labels(batch: pl.DataFrame, classes: list[str]) -> Measurement:
+def _unknown(batch: pl.DataFrame, classes: list[str]) -> Measurement:
     strays = batch.filter(~pl.col("label").is_in(classes))
     names = f": {quoted(strays['label'].unique().sort().to_list())}" if len(strays) else ""
     return Measurement(
@@ -61,37 +54,33 @@ def _unknown_labels(batch: pl.DataFrame, classes: list[str]) -> Measurement:
     )
 
 
-def _swapped(rows: pl.DataFrame, opinion: Opinion, classes: list[str]) -> Measurement:
-    from scipy.optimize import linear_sum_assignment
-
-    present = np.unique(opinion.labels)
-    totals = np.array(
-        [opinion.scores[opinion.labels == label][:, present].sum(axis=0) for label in present]
-    )
-    totals -= np.outer(
-        np.bincount(opinion.labels)[present], opinion.scores[:, present].mean(axis=0)
-    )
-    meant = np.arange(len(classes))
-    meant[present] = present[linear_sum_assignment(totals, maximize=True)[1]]
-    renamed = Opinion(opinion.scores[:, meant], opinion.labels)
-    moves = [f"{classes[a]!r} like {classes[b]!r}" for a, b in enumerate(meant) if a != b]
+def _flipped(rows: pl.DataFrame, opinion: Opinion, classes: list[str]) -> Measurement:
+    renaming = opinion.best_renaming()
+    renamed = replace(opinion, labels=renaming[opinion.labels])
+    moves = [f"{classes[a]!r} means {classes[b]!r}" for a, b in enumerate(renaming) if a != b]
+    other_reading = f", and {renamed.agreement():.0%} if {', '.join(moves)}" if moves else ""
     return Measurement(
-        "swapped_labels",
-        value=renamed.likelihood(_TRUST) - opinion.likelihood(_TRUST),
+        "flipped_labels",
+        # Twice: neighbours such as 4 and 5 stars can change places with little effect.
+        value=renamed.evidence(_TRUST) - 2 * max(opinion.evidence(_TRUST), 0),
         limit=log(100),
-        figures=f"New texts read {', '.join(moves)}." if moves else "No classes look swapped.",
+        figures=f"{opinion.agreement():.0%} of the new texts read like their label{other_reading}.",
         advice="The labels look flipped: check what each one means in this file.",
         suspects=_most_doubtful(rows, opinion),
     )
 
 
-def _shuffled(rows: pl.DataFrame, opinion: Opinion) -> Measurement:
+def _shuffled(rows: pl.DataFrame, opinion: Opinion, classes: list[str]) -> Measurement:
+    evidence = opinion.evidence(_TRUST)
+    if evidence < 0:  # in a far-off domain, sound labels can still be learned from the batch itself
+        evidence += max(second_opinion(rows, rows, classes).evidence(1), 0)
     return Measurement(
         "shuffled_labels",
-        value=opinion.likelihood(0) - opinion.likelihood(_TRUST),
-        limit=log(20),
-        figures="The labels were compared with what the earlier rows suggest.",
-        advice="The labels look shuffled: check that the columns were not sorted separately.",
+        value=-evidence,
+        limit=log(10),
+        figures=f"{opinion.agreement():.0%} of the new texts read like their label, "
+        f"where chance gives {1 / rows['label'].n_unique():.0%}.",
+        advice="The labels do not fit the texts: check that they were not shuffled or flipped.",
         suspects=_most_doubtful(rows, opinion),
     )
 
@@ -99,26 +88,24 @@ def _shuffled(rows: pl.DataFrame, opinion: Opinion) -> Measurement:
 def _rewritten(
     repeated: pl.DataFrame, changed: pl.DataFrame, opinion: Opinion, classes: list[str]
 ) -> Measurement:
-    count = len(repeated.filter(pl.col("label") != pl.col("was")))
-    rows, was = np.arange(len(changed)), changed["was"].cast(pl.Enum(classes)).to_physical()
-    backed = int((opinion.scores[rows, opinion.labels] > opinion.scores[rows, was]).sum())
-    by_chance = (
-        1
-        - sum(len(repeated.filter(label=name)) * len(repeated.filter(was=name)) for name in classes)
-        / len(repeated) ** 2
-    )
-    excused = count <= _FEW_CORRECTIONS or surely_at_least(backed, len(changed)) > 0.5
+    """Corrections are few, or the wording bears them out."""
+    count = len(repeated.filter(_CHANGED))
+    before = opinion.scores_for(class_indices(changed["was"], classes))
+    supported = int(np.sum(opinion.scores_for(opinion.labels) > before))
+    excused = count <= _FEW_CORRECTIONS or surely_at_least(supported, len(changed)) > 0.5
+    pairs = sum(len(repeated.filter(label=c)) * len(repeated.filter(was=c)) for c in classes)
+    count_if_shuffled = len(repeated) - pairs / len(repeated)
     return Measurement(
         "rewritten_labels",
-        value=0.0 if excused else count / len(repeated) / by_chance,
+        value=0.0 if excused else count / count_if_shuffled,
         limit=0.5,
         figures=f"{count:,} of {len(repeated):,} texts seen before have another label now, "
-        f"and the wording supports {backed / len(changed):.0%} of those changes.",
+        f"and their wording supports {supported / len(changed):.0%} of the changes.",
         advice="The labels look flipped or shuffled. If they are corrections, use --accept.",
         suspects=_most_doubtful(changed, opinion),
     )
 
 
 def _most_doubtful(rows: pl.DataFrame, opinion: Opinion) -> pl.DataFrame:
-    own = opinion.scores[np.arange(len(rows)), opinion.labels]
-    return rows[np.argsort(own - opinion.scores.max(axis=1), kind="stable")]
+    support = opinion.scores_for(opinion.labels) - opinion.scores.max(axis=1)
+    return rows[np.argsort(support, kind="stable")]

@@ -36,14 +36,16 @@ def measure_batch(
 ) -> list[Measurement]:
     """Every sign that can be measured with the history that there is."""
     batch = batch.select(*_COLUMNS, "file", "line")
+    if earlier.is_empty():
+        earlier = batch.clear().with_columns(side=pl.lit(None, pl.String))
+    earlier = earlier.select(*_COLUMNS, "side")
+    learnable = earlier.filter(pl.col("side") != "test")
     measurements = [text_faults.empty_texts(batch, blank)]
     if batch.is_empty():
         return measurements
-    measurements += [text_faults.copies(batch), text_faults.length_cap(batch, earlier)]
-    if earlier.is_empty():
+    measurements += [text_faults.copies(batch), text_faults.cut_off(batch, learnable)]
+    if learnable.is_empty():
         return measurements
-    earlier = earlier.select(*_COLUMNS, "side")
-    learnable = earlier.filter(pl.col("side") != "test")
     return [
         *measurements,
         *word_faults.measure(batch, learnable),

@@ -1,78 +1,102 @@
 """What the earlier rows would make of a batch's texts: a quick model, for screening only."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 import polars as pl
 
 from sentiflow.arrays import Floats, Ints
-from sentiflow.corpus.measurement import sample
+from sentiflow.corpus.measurement import TOKENS, sample_by_class
 from sentiflow.models.ngram_columns import NgramColumns, SparseMatrix, class_counts
-from sentiflow.settings import TokenSettings
 from sentiflow.text.documents import Documents
 
-_TOKENS = TokenSettings(punctuation=True, stop_words="keep", stem=False)
 _SAMPLE = 6_000
 _FIRST_CHARACTERS = 1_500
 _FOLDS = 5
-_STRONGEST = 100.0
+_MOST_TRUST = 20.0
+_BALANCING_ROUNDS = 30
 
 
 @dataclass(frozen=True)
 class Opinion:
     scores: Floats
-    """A row per text and a column per class: log-probabilities, up to a shift for each."""
+    """A row per text and a column per class: log-probabilities, up to a shift for each class."""
     labels: Ints
 
-    def among(self, rows: Ints) -> Self:
-        return type(self)(self.scores[rows], self.labels[rows])
+    def take(self, rows: slice) -> Self:
+        return replace(self, scores=self.scores[rows], labels=self.labels[rows])
 
-    def likelihood(self, trust: float) -> float:
-        """How well the scores, times `trust`, explain the labels under the best class mix."""
+    def scores_for(self, labels: Ints) -> Floats:
+        return self.scores[np.arange(len(labels)), labels]
+
+    def evidence(self, trust: float) -> float:
+        """The log-odds that the labels follow the scores (times `trust`) rather than chance.
+
+        The class mix is taken from the labels themselves, so a mix that moved counts for nothing.
+        """
         present, labels, sizes = np.unique(self.labels, return_inverse=True, return_counts=True)
         logits = trust * self.scores[:, present]
         chances = np.exp(logits - logits.max(axis=1, keepdims=True)) + 1e-12
-        for _ in range(30):  # iterative proportional fitting
+        for _ in range(_BALANCING_ROUNDS):
             chances *= sizes / chances.sum(axis=0)
             chances /= chances.sum(axis=1, keepdims=True)
-        return float(np.log(chances[np.arange(len(labels)), labels]).sum())
+        by_chance = sizes[labels] / len(labels)
+        return float(np.log(chances[np.arange(len(labels)), labels] / by_chance).sum())
+
+    def agreement(self) -> float:
+        """The share of texts that read most like their own label, averaged over the classes."""
+        present, means = self._class_means()
+        guesses = present[(self.scores[:, present] - means.mean(axis=0)).argmax(axis=1)]
+        return float(np.mean([np.mean(guesses[self.labels == own] == own) for own in present]))
+
+    def best_renaming(self) -> Ints:
+        """For each class, the one that its texts read like; no class is used twice."""
+        from scipy.optimize import linear_sum_assignment
+
+        present, means = self._class_means()
+        renaming = np.arange(self.scores.shape[1])
+        renaming[present] = present[linear_sum_assignment(means, maximize=True)[1]]
+        return renaming
+
+    def _class_means(self) -> tuple[Ints, Floats]:
+        present = np.unique(self.labels)
+        means = np.array([self.scores[self.labels == own].mean(axis=0) for own in present])
+        return present, means[:, present]
 
 
-def second_opinion(rows: pl.DataFrame, learnable: pl.DataFrame, classes: list[str]) -> Opinion:
+def second_opinion(rows: pl.DataFrame, teachers: pl.DataFrame, classes: list[str]) -> Opinion:
     """Calibrated scores for `rows`, each from a model that has seen no repeat of its text."""
     from scipy.optimize import minimize_scalar
 
-    by_class = learnable.sort("label", maintain_order=True).partition_by("label")
-    taught = pl.concat(sample(part, _SAMPLE // len(by_class)) for part in by_class)
+    taught = sample_by_class(teachers, _SAMPLE)
     both = pl.concat(part.select("text", "label", "repeat_key") for part in (taught, rows))
     texts = both["text"].str.head(_FIRST_CHARACTERS)
-    ngrams = Documents.from_raw(texts, _TOKENS, longest_ngram=2).ngrams
+    ngrams = Documents.from_raw(texts, TOKENS, longest_ngram=2).ngrams
     matrix = NgramColumns.frequent_in(ngrams, min_texts=2).matrix(ngrams)
-    labels = both["label"].cast(pl.Enum(classes)).to_physical().to_numpy()
+    labels = class_indices(both["label"], classes)
     folds = both["repeat_key"].to_numpy() % _FOLDS
-    is_taught = np.arange(len(both)) < len(taught)
 
     scores = np.zeros((len(both), len(classes)))
     for fold in range(_FOLDS):
-        seen = is_taught & (folds != fold)
-        weights = _weights(class_counts(matrix[seen], labels[seen], len(classes)))
-        scores[folds == fold] = _scores(matrix[folds == fold], weights)
+        seen = np.flatnonzero(folds[: len(taught)] != fold)
+        counts = class_counts(matrix[seen], labels[seen], len(classes))
+        scores[folds == fold] = _naive_bayes(counts, matrix[folds == fold])
 
-    own = Opinion(scores[is_taught], labels[is_taught])
+    own = Opinion(scores, labels).take(slice(len(taught)))
     best = minimize_scalar(
-        lambda trust: -own.likelihood(trust), bounds=(0, _STRONGEST), options={"xatol": 0.02}
+        lambda trust: -own.evidence(trust), bounds=(0, _MOST_TRUST), options={"xatol": 0.02}
     )
-    return Opinion(best.x * scores[~is_taught], labels[~is_taught])
+    return Opinion(best.x * scores, labels).take(slice(len(taught), None))
 
 
-def _weights(counts: Floats) -> Floats:
-    """Naive Bayes, smoothed towards the classes' common usage so that a rare class is no magnet."""
-    sizes = counts.sum(axis=1, keepdims=True)
-    expected = sizes * counts.sum(axis=0) / max(sizes.sum(), 1)
-    return np.log((counts + 1) / (expected + 1))
+def class_indices(labels: pl.Series, classes: list[str]) -> Ints:
+    return labels.cast(pl.Enum(classes)).to_physical().to_numpy()
 
 
-def _scores(matrix: SparseMatrix, weights: Floats) -> Floats:
-    """Damped for long texts, whose n-grams are far from independent witnesses."""
+def _naive_bayes(counts: Floats, matrix: SparseMatrix) -> Floats:
+    # Smoothed towards the usage of all classes, so that rare words do not favour a rare class.
+    expected = counts.sum(axis=1, keepdims=True) * counts.sum(axis=0) / max(counts.sum(), 1)
+    weights = np.log((counts + 1) / (expected + 1))
+    # Damped, because the n-grams of a long text are far from independent witnesses.
     return np.asarray(matrix @ weights.T / np.sqrt(np.diff(matrix.indptr) + 1)[:, None])

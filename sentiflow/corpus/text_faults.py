@@ -1,8 +1,8 @@
-"""Signs of a bad export that show without reading a word: blanks, copies and a cap on length."""
+"""Signs of a bad export that show without reading a word: blanks, copies and cuts."""
 
 import polars as pl
 
-from sentiflow.corpus.measurement import Measurement, sample, surely_at_least
+from sentiflow.corpus.measurement import CUT_OFF_ADVICE, Measurement, sample, surely_at_least
 
 _SOMETHING_SAID = r"[\p{L}\p{So}]"
 
@@ -15,12 +15,10 @@ _HARMLESS_COPIES = 10
 
 _SAMPLE = 3_000
 _FINISHED = r"""(?:[^.][.]|[!?。！？)\d\p{So}])["'”’]?\s*$"""
-_ELLIPSIS = r"(?:\.\.\.|…)\s*$"
-_CAPS = {
-    "characters": (pl.col("text").str.len_chars(), 1),  # a cut after a space may be trimmed
-    "bytes": (pl.col("text").str.len_bytes(), 2),  # and a cut within a character dropped
-}
+_ELLIPSIS = r"(?i)(?:\.\.\.|…)\W*(?:(?:read |see |show )?more\W*)?$"
 _VARIED_ENDINGS = 10
+# A text in a script without spaces has no count of words.
+_WORDS = pl.col("text").str.count_matches(r"\S+").replace(1, None)
 
 
 def empty_texts(batch: pl.DataFrame, blank: pl.DataFrame) -> Measurement:
@@ -58,27 +56,32 @@ def copies(batch: pl.DataFrame) -> Measurement:
     )
 
 
-def length_cap(batch: pl.DataFrame, earlier: pl.DataFrame) -> Measurement:
-    """A field that is too short leaves many texts unfinished at the same, greatest length."""
-    texts = sample(batch, _SAMPLE)
-    before = texts.clear() if earlier.is_empty() else sample(earlier, _SAMPLE)
-    return max((_cap(texts, before, unit) for unit in _CAPS), key=lambda each: each.value)
+def cut_off(batch: pl.DataFrame, earlier: pl.DataFrame) -> Measurement:
+    """Many texts trail off, or stop unfinished at the same, greatest length."""
+    texts, before, text = sample(batch, _SAMPLE), sample(earlier, _SAMPLE), pl.col("text")
+    # With slack, for a space trimmed after the cut or a character that it split.
+    lengths = [("characters", text.str.len_chars(), 1), ("bytes", text.str.len_bytes(), 2)]
+    if not before.is_empty():  # by itself, an even count of words may be the texts' nature
+        lengths.append(("words", _WORDS, 0))
+    signs = {"trail off in an ellipsis": text.str.contains(_ELLIPSIS)}
+    for unit, length, slack in lengths:
+        cap = int(texts.select(length.fill_null(0).quantile(0.99, "higher")).item())
+        unfinished = length.is_between(cap - slack, cap) & ~text.str.contains(_FINISHED)
+        signs[f"stop unfinished at {cap:,} {unit}"] = unfinished
+    found = (_cut(texts, before, symptom, sign) for symptom, sign in signs.items())
+    return max(found, key=lambda each: each.value)
 
 
-def _cap(texts: pl.DataFrame, before: pl.DataFrame, unit: str) -> Measurement:
-    length, slack = _CAPS[unit]
-    cap = texts.select(length.quantile(0.95, "higher").cast(pl.Int64)).item()
-    at_cap = length.is_between(cap - slack, cap) & ~pl.col("text").str.contains(_FINISHED)
-    cut = texts.filter(at_cap)
+def _cut(texts: pl.DataFrame, before: pl.DataFrame, symptom: str, sign: pl.Expr) -> Measurement:
+    cut = texts.filter(sign)
+    usual = len(before.filter(sign)) / max(len(before), 1)
     # Texts from a template are alike in length too, but they end in the same few ways.
     endings = cut["text"].str.replace(_ELLIPSIS, "").str.tail(3).n_unique()
-    usual = len(before.filter(at_cap)) / max(len(before), 1)
-    share = surely_at_least(len(cut), len(texts)) - usual
     return Measurement(
-        "length_cap",
-        value=share if endings >= _VARIED_ENDINGS else 0.0,
+        "cut_off",
+        value=surely_at_least(len(cut), len(texts)) - usual if endings >= _VARIED_ENDINGS else 0.0,
         limit=0.25,
-        figures=f"{len(cut) / len(texts):.0%} of the texts stop unfinished at {cap:,} {unit}.",
-        advice="They look cut off: export the file again with the full texts.",
+        figures=f"{len(cut) / len(texts):.0%} of the texts {symptom}.",
+        advice=CUT_OFF_ADVICE,
         suspects=cut,
     )

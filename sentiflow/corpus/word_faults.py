@@ -3,15 +3,19 @@
 import numpy as np
 import polars as pl
 
-from sentiflow.corpus.measurement import Measurement, sample, surely_at_least
-from sentiflow.settings import TokenSettings
+from sentiflow.corpus.measurement import (
+    CUT_OFF_ADVICE,
+    TOKENS,
+    Measurement,
+    sample,
+    surely_at_least,
+)
 from sentiflow.text.cleaning import clean
 from sentiflow.text.tokens import spelled_tokens
 
-_TOKENS = TokenSettings(punctuation=True, stop_words="keep", stem=False)
 _SAMPLE = 2_000
 _LAST_CHARACTERS = 1_000
-_NOT_PROSE = r"https?://\S+|[@#]\w+|(?:\.\.\.|…)$"
+_NOT_PROSE = r"https?://\S+|[@#]\w+"
 _IS_WORD = pl.col("token").str.contains(r"\p{L}")
 
 # Rarer words include names and quotations, which every language shares.
@@ -38,7 +42,7 @@ def measure(batch: pl.DataFrame, learnable: pl.DataFrame) -> list[Measurement]:
 
 def _tokens(rows: pl.DataFrame) -> pl.DataFrame:
     prose = clean(rows["text"].str.tail(_LAST_CHARACTERS)).str.replace_all(_NOT_PROSE, "")
-    tokens, offsets = spelled_tokens(prose, _TOKENS)
+    tokens, offsets = spelled_tokens(prose, TOKENS)
     return pl.DataFrame({"row": np.repeat(np.arange(len(rows)), np.diff(offsets)), "token": tokens})
 
 
@@ -84,7 +88,7 @@ def _broken_endings(
         verdicts(old),
         limit=0.25,
         symptom="stop in the middle of a word or phrase",
-        advice="They look cut off: export the file again with the full texts.",
+        advice=CUT_OFF_ADVICE,
     )
 
 
