@@ -13,10 +13,11 @@ TEXT_NAMES = frozenset(
     {"text", "review", "comment", "content", "body", "sentence", "tweet", "message", "phrase"}
     | {"texte", "texto", "avis", "commentaire", "comentario", "kommentar", "评论", "文本", "текст"}
 )
-LABEL_NAMES = frozenset({"label", "sentiment", "polarity", "class", "target", "etiqueta", "标签"})
+LABEL_NAMES = frozenset({"label", "sentiment", "polarity", "etiqueta", "标签"})
 # A column so named is the label only where nothing is named more plainly.
 VERDICT_NAMES = frozenset(
     {"rating", "star", "score", "overall", "feedback", "liked", "recommended", "sterne", "评分"}
+    | {"class", "target"}
 )
 
 _SAMPLE_ROWS = 5_000

@@ -115,6 +115,11 @@ def test_tables_in_folders_are_joined_and_the_folders_are_not_classes(folder):
     ]
 
 
+def test_notes_beside_a_table_are_not_classes(folder):
+    files = {"a.csv": "text,label\nGood,1\n", "docs/notes.md": "Hello", "src/Makefile": "all:"}
+    assert read_table(folder(files)).cells.rows() == [("Good", "1")]
+
+
 def test_tables_with_different_columns_are_refused(folder):
     files = {"a.csv": "text,label\nGood,1\n", "b.csv": "review,stars\nBad,1\n"}
     with pytest.raises(SentiflowError, match=r"data/b.csv: its columns .* not those of data/a.csv"):

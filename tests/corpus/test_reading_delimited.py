@@ -87,6 +87,21 @@ def test_a_first_row_with_a_rare_label_is_no_header(read):
     assert read(as_csv(rows)).cells.rows() == rows
 
 
+@pytest.mark.parametrize("label", ["", "n/a", "unsure"])
+def test_a_first_row_with_an_odd_label_is_no_header(read, label):
+    rows = [("It is all right, I suppose.", label), *ROWS]
+    assert read(as_csv(rows)).cells.rows() == rows
+
+
+def test_columns_numbered_by_pandas(read):
+    assert read(as_csv([(0, 1), *ROWS])).cells.rows() == ROWS
+
+
+def test_quotes_escaped_by_a_database(read):
+    table = read('"text","label"\n"He said \\"wow\\", twice","1"\n"Bad","0"\n')
+    assert table.cells.rows() == [('He said "wow", twice', "1"), ("Bad", "0")]
+
+
 def test_blank_and_repeated_names_are_made_distinct(read):
     table = read(",text,text,label\n0,Good,Fine,1\n")
     assert table.cells.columns == ["column_1", "text", "text_3", "label"]
@@ -132,6 +147,7 @@ def test_a_short_row_is_filled_only_if_its_cells_line_up(read):
     [
         ["Good, cheap", "Bad, slow", "Fine, I guess"],
         ['"Great", he said', "No; never", 'A 5" screen, 1,000 pixels', '"Quoted"'],
+        ["很快,好吃", "太慢了,不好", "还行,一般"],
         ["Fake reviews", "Loved it"],
         ["[spoilers] It was him", "Next\x85line"],
     ],

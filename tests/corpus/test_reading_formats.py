@@ -90,12 +90,13 @@ def test_a_pipe_is_read_like_a_file(tmp_path):
     "document",
     [
         RECORDS,
+        [["text", "label"], *ROWS],
         {"count": 2, "result": {"reviews": RECORDS}},
         pl.DataFrame(RECORDS).to_dict(as_series=False),
     ],
 )
 def test_json_documents(save, document, indent):
-    assert read_table(save(json.dumps(document, indent=indent))).cells.rows() == ROWS
+    assert read_table(save(json.dumps(document, indent=indent), "a.jsonl")).cells.rows() == ROWS
 
 
 @pytest.mark.parametrize("orient", ["columns", "index", "split", "table", "values"])

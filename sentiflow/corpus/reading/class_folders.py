@@ -11,7 +11,7 @@ import polars as pl
 from sentiflow.corpus.columns import name_words
 from sentiflow.corpus.labels import SENTIMENT_WORDS
 from sentiflow.corpus.reading.decoding import read_lines, read_text
-from sentiflow.corpus.reading.formats import read_file
+from sentiflow.corpus.reading.formats import TABLE_SUFFIXES, read_file
 from sentiflow.corpus.reading.sides import side_named
 from sentiflow.corpus.reading.source import Source, decompressed, explaining_failure
 from sentiflow.corpus.reading.table import CHUNK_ROWS, Table
@@ -31,6 +31,8 @@ def find_classes(members: Mapping[str, Source]) -> dict[str, str]:
     classes = {path: name for path, folder in folders.items() if (name := by_folder[folder])}
     if len(set(classes.values())) < 2:
         classes = {path: name for path in texts if (name := _class_of_file(members[path].name))}
+    if _lie_beside_tables(members, classes):
+        return {}
     if all(_is_table(members[path]) for path in list(classes)[:_PROBED_FILES]):
         return {}
     return {path: "" if name.casefold() in _UNLABELLED else name for path, name in classes.items()}
@@ -73,6 +75,12 @@ def _class_of_file(name: str) -> str | None:
     folder, _, file = name.rpartition("/")
     words = [folder.rpartition("/")[2], *name_words(file)]
     return next((word for word in words if word.casefold() in SENTIMENT_WORDS), None)
+
+
+def _lie_beside_tables(members: Mapping[str, Source], classes: Mapping[str, str]) -> bool:
+    """Whether the texts are only the odd note or word list in a folder of tables."""
+    one_file_each = len(set(classes.values())) == len(classes)
+    return one_file_each and any(file.suffix in TABLE_SUFFIXES for file in members.values())
 
 
 def _is_table(file: Source) -> bool:

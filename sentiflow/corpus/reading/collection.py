@@ -9,16 +9,13 @@ import polars as pl
 
 from sentiflow.corpus.columns import name_key
 from sentiflow.corpus.reading.class_folders import find_classes, read_classes
-from sentiflow.corpus.reading.formats import read_file
+from sentiflow.corpus.reading.formats import TABLE_SUFFIXES, read_file
 from sentiflow.corpus.reading.sides import given_sides
 from sentiflow.corpus.reading.source import Source, decompressed, explaining_failure
 from sentiflow.corpus.reading.table import Table
 from sentiflow.errors import SentiflowError
 
-_TABLE_SUFFIXES = frozenset(
-    {".csv", ".tsv", ".tab", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"}
-    | {".xlsx", ".xlsm", ".xls", ".train", ".dev", ".valid", ".test"}
-)
+_READ_SUFFIXES = TABLE_SUFFIXES | {".txt", ".train", ".dev", ".valid", ".test"}
 _NOTES = re.compile(r"(?:^|/)(?:read_?me|licen[cs]e|changelog|citation)[^/]*$", re.IGNORECASE)
 
 
@@ -28,7 +25,7 @@ def read_collection(members: Sequence[Source]) -> Iterator[Table]:
     paths = {member.name.removeprefix(f"{top}/"): member for member in members}
     if classes := find_classes(paths):
         return _read_class_folders(paths, classes)
-    return _read_tables({p: file for p, file in paths.items() if file.suffix in _TABLE_SUFFIXES})
+    return _read_tables({p: file for p, file in paths.items() if file.suffix in _READ_SUFFIXES})
 
 
 def _shared_folder(names: list[str]) -> str:

@@ -48,7 +48,12 @@ def _encoding(source: Source) -> str:
     for block in source.blocks():
         # Plain ASCII says nothing of the encoding, however much of it comes first.
         if not block.isascii() or b"\0" in block:
-            found = chardet.detect(block, max_bytes=len(block), prefer_superset=True)
+            found = chardet.detect(
+                block,
+                encoding_era=chardet.EncodingEra.MODERN_WEB,
+                max_bytes=len(block),
+                prefer_superset=True,
+            )
             if found["encoding"] is None:
                 raise SentiflowError("it is neither text nor a supported format")
             return found["encoding"]

@@ -28,7 +28,8 @@ def read_delimited(source: Source) -> Iterator[Table]:
     elif rejoins:
         head = max(head, [_rejoined(row, separator) for row in head], key=_rows_of_equal_width)
     layout = Layout.of(head)
-    if not _is_table(layout, head, spaced):
+    may_be_prose = spaced or (separator in _PUNCTUATION and source.suffix == ".txt")
+    if not _is_table(layout, head, may_be_prose):
         return _read_whole_lines(source)
     rows = split_rows(read_lines(source), separator, spaced=spaced, is_row=layout.recognises)
     if rejoins:
@@ -76,11 +77,11 @@ def _rows_of_equal_width(rows: list[Row]) -> int:
     return max(Counter(len(row.cells) for row in rows).values(), default=0)
 
 
-def _is_table(layout: Layout, head: list[Row], spaced: bool) -> bool:
+def _is_table(layout: Layout, head: list[Row], may_be_prose: bool) -> bool:
     """Whether the separator parts columns, or is only the punctuation of one text per line."""
     if len(layout.names) == 1 or layout.header:
         return len(layout.names) > 1
-    return 2 * _rows_of_equal_width(head) > len(head) and (bool(layout.shapes) or not spaced)
+    return 2 * _rows_of_equal_width(head) > len(head) and (bool(layout.shapes) or not may_be_prose)
 
 
 def _read_whole_lines(source: Source) -> Iterator[Table]:

@@ -10,11 +10,12 @@ from sentiflow.corpus.reading.table import Row, Table, Unreadable, in_chunks
 _LABEL = re.compile(r"__label__(\S*)")
 # fastText itself takes a label anywhere in the line.
 _LABEL_WITH_SPACE = re.compile(r"^\s*__label__\S*\s*|\s+__label__\S*")
+_FREE_STANDING_LABEL = re.compile(r"(?<!\S)__label__[^\s,;|]+(?!\S)")
 
 
 def is_fasttext(start: str) -> bool:
     lines = [line for line in start.split("\n") if line.strip()]
-    labelled = [line for line in lines if _LABEL_WITH_SPACE.search(line)]
+    labelled = [line for line in lines if _FREE_STANDING_LABEL.search(line)]
     return bool(labelled) and 2 * len(labelled) >= len(lines)
 
 

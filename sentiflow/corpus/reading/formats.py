@@ -13,6 +13,10 @@ from sentiflow.corpus.reading.table import Table
 from sentiflow.corpus.reading.workbook import is_workbook, read_workbook
 from sentiflow.errors import SentiflowError
 
+TABLE_SUFFIXES = frozenset(
+    {".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".xls"}
+)
+
 _START_CHARACTERS = 4_096
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _MARKUP = re.compile(r"<(?:\?xml|!doctype|html|table)\b|\{\\rtf|%PDF-", re.IGNORECASE)

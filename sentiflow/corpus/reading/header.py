@@ -10,6 +10,7 @@ from sentiflow.corpus.columns import (
     name_words,
     positional_name,
 )
+from sentiflow.corpus.labels import tidy_label
 from sentiflow.corpus.reading.shapes import (
     NUMBER,
     SENTIMENT,
@@ -39,13 +40,13 @@ def find_header(head: Sequence[Row]) -> Row | None:
     header = None
     for index, row in enumerate(head[:_MAX_TITLE_ROWS]):
         cells = filled(row.cells)
-        is_worded = not any(shape(cell) in (NUMBER, SENTIMENT) for cell in cells)
-        if is_worded and sum(map(_is_known_name, cells)) > 1:
+        is_worded = not any(map(_is_value, cells))
+        if _is_numbering(row) or (is_worded and sum(map(_is_known_name, cells)) > 1):
             return row
         if is_worded and 2 * len(cells) > usual and _stands_out(row, head[index + 1 :]):
             # Headings over groups of columns may still have the true names below them.
             header = header or row
-        elif len(cells) >= usual:
+        elif len(cells) >= usual and not _is_set_apart(index, head):
             break
     return header
 
@@ -73,18 +74,36 @@ def _stands_out(row: Row, below: Sequence[Row]) -> bool:
         return False
     if any(map(_is_known_name, names)):
         return bool(above) or all(map(_could_be_name, names))
-    # A survey's header is whole questions, so over numbers any wording will do.
+    if _is_sentence(max(names, key=len)):
+        return False
+    # A survey's header is whole questions, so over numbers a name may be long.
     return any(shapes <= {NUMBER, SENTIMENT, ""} for _, shapes in above) or (
         bool(above) and all(map(_could_be_name, names))
     )
 
 
+def _is_numbering(row: Row) -> bool:
+    """pandas heads unnamed columns with 0, 1, 2."""
+    cells = filled(row.cells)
+    return row.line == 1 and len(cells) > 1 and cells == list(map(str, range(len(cells))))
+
+
+def _is_set_apart(index: int, head: Sequence[Row]) -> bool:
+    """A lone first cell with a blank line below it may be a title, even over a single column."""
+    return index == 0 and len(head[0].cells) == 1 and len(head) > 1 and head[1].line > 2
+
+
+def _is_value(cell: str) -> bool:
+    return shape(cell) in (NUMBER, SENTIMENT) or not tidy_label(cell)
+
+
+def _is_sentence(cell: str) -> bool:
+    return cell.rstrip().endswith((".", "!", "。", "！"))
+
+
 def _could_be_name(cell: str) -> bool:
-    return (
-        len(cell) <= _MAX_NAME_CHARACTERS
-        and len(cell.split()) <= _MAX_NAME_WORDS
-        and not cell.rstrip().endswith((".", "!", "。", "！"))
-    )
+    is_short = len(cell) <= _MAX_NAME_CHARACTERS and len(cell.split()) <= _MAX_NAME_WORDS
+    return is_short and not _is_sentence(cell)
 
 
 def _is_known_name(cell: str) -> bool:

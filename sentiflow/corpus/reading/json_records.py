@@ -41,7 +41,7 @@ def _has_a_record_per_line(source: Source) -> bool:
     with open_text(source) as text:
         lines = list(islice(filter(str.strip, text), _PROBED_LINES))
     if len(lines) < 2 or lines[0].lstrip().startswith("["):
-        return source.suffix in (".jsonl", ".ndjson") and len(lines) > 1
+        return False
     return any(line.startswith("{") and line.rstrip().endswith("}") for line in lines)
 
 

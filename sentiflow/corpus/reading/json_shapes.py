@@ -7,6 +7,8 @@ from typing import Any
 
 from sentiflow.corpus.columns import positional_name
 from sentiflow.corpus.limits import MAX_JSON_DEPTH
+from sentiflow.corpus.reading.layout import HEAD_ROWS, Layout
+from sentiflow.corpus.reading.table import Row
 from sentiflow.errors import SentiflowError
 
 TOO_DEEP = f"its JSON is nested more than {MAX_JSON_DEPTH} levels deep"
@@ -16,22 +18,37 @@ _LONE_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 def records_of(document: Any) -> list[Any]:
     """The records of a list, of an envelope around one, or of a data frame saved by pandas."""
+    if isinstance(document, list):
+        return _named_by_first_row(document) if _are_lists(document) else document
     if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
+        return [document]
     values = list(document.values())
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return [dict(zip(document["columns"], row, strict=False)) for row in document["data"]]
+    match document:
+        case {"columns": list(names), "data": list(rows)} if _are_lists(rows):
+            return [dict(zip(map(str, names), row, strict=False)) for row in rows]
     if lists := _record_lists(document):
         if len(lists) > 1:
             raise SentiflowError(f"it has several lists of records ({', '.join(lists)}); keep one")
         return next(iter(lists.values()))
-    if all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1:
+    if _are_lists(values) and len(set(map(len, values))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     if values and all(isinstance(value, dict) for value in values):
         if all(key.isdigit() for key in values[0]):
             return [{name: cells.get(key) for name, cells in document.items()} for key in values[0]]
         return [{"key": key} | record for key, record in document.items()]
     return [document]
+
+
+def _named_by_first_row(rows: list[list[Any]]) -> list[Any]:
+    head = [Row(line, list(map(str, row))) for line, row in enumerate(rows[:HEAD_ROWS], 1)]
+    layout = Layout.of(head)
+    if layout.header is None or any(len(row) > len(layout.names) for row in rows):
+        return rows
+    return [dict(zip(layout.names, row, strict=False)) for row in rows[layout.header.line :]]
+
+
+def _are_lists(values: list[Any]) -> bool:
+    return all(isinstance(value, list) for value in values)
 
 
 def _record_lists(envelope: dict[str, Any]) -> dict[str, list[Any]]:

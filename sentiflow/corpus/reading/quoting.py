@@ -81,7 +81,8 @@ def _check_no_rows_inside(
 
 
 def _split_leniently(line: str, separator: str) -> list[str]:
+    """A cell is quoted only if it closes properly. Databases write its inner quotes as `\\"`."""
     mark = re.escape(separator)
-    cell = rf'(?:"((?:[^"]|"")*+)"|([^{mark}]*)){mark}'
+    cell = rf'(?:"((?:\\"|""|[^"])*+)"|([^{mark}]*)){mark}'
     found = re.findall(cell, line.removesuffix("\n") + separator)
-    return [quoted.replace('""', '"') or bare for quoted, bare in found]
+    return [re.sub(r'[\\"]"', '"', quoted) or bare for quoted, bare in found]
