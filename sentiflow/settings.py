@@ -1,10 +1,12 @@
 """The sections of params.yaml as strict types. That file explains each setting."""
 
+from itertools import product
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
 Share = Annotated[float, Field(gt=0, lt=1)]
+Metric = Literal["macro_f1", "accuracy", "mae"]
 
 
 class Section(BaseModel):
@@ -17,7 +19,7 @@ class ColumnSettings(Section):
 
 
 class StarSettings(Section):
-    to_sentiment: bool
+    meaning: Literal["classes", "sentiment", "ratings"]
     negative_up_to: float
     positive_from: float
 
@@ -51,6 +53,7 @@ class TokenSettings(Section):
     punctuation: bool
     stop_words: Literal["keep", "drop", "drop-all"]
     stem: bool
+    toktok: bool = False
 
 
 class FeatureSettings(Section):
@@ -65,11 +68,15 @@ class TrainingSettings(Section):
 
 
 class SelectionSettings(Section):
-    metric: Literal["macro_f1", "accuracy", "mae"]
+    metric: Metric
 
 
 class GateSettings(Section):
     significance: Share
+
+
+class RegistrySettings(Section):
+    name: Annotated[str, Field(pattern=r"^[\w.-]+$")]
 
 
 class CandidateSettings(Section):
@@ -83,3 +90,11 @@ class CandidateSettings(Section):
     def named_members(self) -> list[str]:
         """The other candidates that this one is built from."""
         return []
+
+    def variants(self) -> list[Self]:
+        """These settings at each point of the grid."""
+        fixed = self.model_dump() | {"grid": {}}
+        points = (
+            dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())
+        )
+        return [self.model_validate(fixed | point) for point in points]

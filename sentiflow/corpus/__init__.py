@@ -1,0 +1,1 @@
+"""Labelled reviews: reading them, keeping them in batches, splitting and checking them."""

@@ -103,6 +103,8 @@ def _options(settings: Settings, lesson: Lesson) -> dict[str, Any]:
         "min_data_in_leaf": _min_leaf_rows(lesson.train),
         "min_data_in_bin": 1,
         "lambda_l2": 1.0,
+        # On few rows, threads spend longer waiting for each other than working. 0 means all cores.
+        "num_threads": 1 if len(lesson.train) < 5_000 else 0,
         "force_row_wise": True,
         "deterministic": True,
         "seed": lesson.seed,

@@ -32,11 +32,14 @@ def train_keeping_best(
     *,
     epochs: int,
     steps: int,
+    patience: int | None = None,
 ) -> tuple[dict[str, list[float]], dict[str, Any]]:
     """Train a network that outputs logits, and leave it at its best epoch. Gives curves, facts."""
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     network.compile(optimizer, loss, metrics=["accuracy"], jit_compile=False)
-    best = keras.callbacks.EarlyStopping("val_loss", patience=epochs, restore_best_weights=True)
+    best = keras.callbacks.EarlyStopping(
+        "val_loss", patience=patience or epochs, restore_best_weights=True
+    )
     history = network.fit(
         _dataset(network, train).repeat(),
         validation_data=_dataset(network, validation),

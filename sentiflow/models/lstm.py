@@ -23,6 +23,7 @@ class Settings(CandidateSettings):
     words: PositiveInt
     max_tokens: int = Field(ge=4)
     embedding: PositiveInt
+    embedding_pace: PositiveFloat
     units: PositiveInt
     word_dropout: float = Field(ge=0, lt=1)
     dropout: float = Field(ge=0, lt=1)

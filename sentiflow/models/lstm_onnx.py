@@ -39,7 +39,7 @@ def to_onnx(network: Any) -> bytes:
     kernel, recurrent_kernel, bias = network.get_layer("lstm").get_weights()
     class_weights, class_bias = network.get_layer("classes").get_weights()
     weights = {
-        "embedding": embedding,
+        "embedding": embedding * network.get_layer("pace").scale,
         "kernel": _gates(kernel.T),
         "recurrent_kernel": _gates(recurrent_kernel.T),
         "gate_bias": np.hstack([_gates(bias), np.zeros_like(bias)[None]]),

@@ -1,0 +1,1 @@
+"""Use a trained model: one Predictor stands behind every interface."""

@@ -1,0 +1,45 @@
+"""Bring a workspace up to date, and start Prefect only if there is work to do."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from sentiflow.tasks.graph import open_graph
+from sentiflow.tasks.outcome import run_summary, standing_decision
+
+from sentiflow.files import read_json
+from sentiflow.params import load_params
+from sentiflow.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+class Updater(ExitStack):
+    """A context manager. With `expect_work`, Prefect starts up while the caller does other things."""
+
+    def __init__(self, workspace: Workspace, *, expect_work: bool) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._wait_for_prefect = self._start_prefect() if expect_work else None
+
+    def update(self) -> dict[str, Any]:
+        """The run's summary. Call with the workspace locked."""
+        workspace, params = self._workspace, load_params(self._workspace.params)
+        with open_graph(workspace) as graph:
+            up_to_date = graph.is_up_to_date()
+        if up_to_date and (decision := standing_decision(workspace, params)):
+            return run_summary(workspace, params, decision, stages={})
+
+        log.debug("", extra={"activity": "starting Prefect"})
+        wait_for_prefect = self._wait_for_prefect or self._start_prefect()
+        from sentiflow.flows.retrain import retrain
+
+        wait_for_prefect()
+        stages = retrain(workspace.root)
+        return run_summary(workspace, params, read_json(workspace.decision), stages)
+
+    def _start_prefect(self) -> Callable[[], None]:
+        from sentiflow.flows.server import prefect_api
+
+        return self.enter_context(prefect_api(self._workspace))

@@ -1,0 +1,3 @@
+from sentiflow.cli import main
+
+main()

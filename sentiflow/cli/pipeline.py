@@ -1,0 +1,83 @@
+"""Commands that run the pipeline and look at its runs."""
+
+import logging
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from sentiflow.cli import options
+from sentiflow.cli.data import QUARANTINED, announce, start_intake, summarize
+from sentiflow.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.argument("data", nargs=-1, type=options.FILE)
+@click.option("--models", metavar="A,B", help="The candidates that compete; remembered.")
+@options.together(options.intake, options.workspace, options.as_json)
+def run(workspace: Workspace, models: str | None, accept: bool, as_json: bool, **what: Any) -> int:
+    """Take in labelled files, train, compare, and promote the winner if it has earned that.
+
+    With no DATA and no accepted batch, it trains on a sample of IMDb reviews.
+    """
+    from sentiflow.cli.terminal import chatter_to, print_json, progress
+    from sentiflow.cli.views import print_run
+    from sentiflow.flows.update import Updater
+    from sentiflow.tasks.setup import writing_to
+
+    changes = {} if models is None else {"models": models.lower().replace(",", " ").split()}
+    with progress():
+        intake = start_intake(workspace, changes, **what)
+        with (
+            writing_to(workspace),
+            chatter_to(workspace.logs / "run.log"),
+            Updater(workspace, expect_work=intake.has_new_files) as updater,
+        ):
+            receipts = intake.complete(override=accept, announce=announce)
+            summary = updater.update() if all(each.accepted for each in receipts) else None
+    if as_json:
+        files = {"files": [asdict(receipt) for receipt in receipts]}
+        print_json(summary | files if summary else summarize(receipts))
+    elif summary:
+        print_run(summary)
+    return 0 if summary else QUARANTINED
+
+
+@click.command()
+@click.option("--port", default=5000, type=click.IntRange(1, 65535), help="Default: 5000.")
+@options.workspace
+def ui(workspace: Workspace, port: int) -> None:
+    """Open MLflow's UI, to compare runs and see the registry."""
+    import webbrowser
+    from contextlib import suppress
+
+    from sentiflow.cli.terminal import chatter_to, progress
+    from sentiflow.params import load_params
+    from sentiflow.registry.ui import serve_ui
+    from sentiflow.registry.versions import open_registry
+
+    def show(url: str) -> None:
+        log.info("MLflow's UI is at %s", url)
+        log.debug("Ctrl-C stops it")
+        webbrowser.open(url)
+
+    registry = open_registry(workspace, load_params(workspace.params).registry.name)
+    with suppress(KeyboardInterrupt), progress(), chatter_to(workspace.logs / "ui.log"):
+        serve_ui(registry, port, show)
+
+
+@click.command(hidden=True)
+@click.argument("name")
+@options.workspace
+def stage(workspace: Workspace, name: str) -> None:
+    """Run one stage of dvc.yaml. DVC calls this."""
+    from sentiflow.cli.terminal import chatter_to, progress
+    from sentiflow.tasks.stages import run_stage
+
+    with progress(), chatter_to(workspace.logs / "stage.log"):
+        run_stage(workspace, name)
+
+
+COMMANDS = [run, ui, stage]

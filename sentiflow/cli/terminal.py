@@ -1,0 +1,96 @@
+"""What the user sees while a command works: our progress, and none of the libraries' chatter."""
+
+import json
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+_STDOUT, _STDERR = 1, 2
+
+
+def print_json(document: Any) -> None:
+    click.echo(json.dumps(document, indent=2, ensure_ascii=False))
+
+
+def console() -> Console:
+    # No markup: labels and reviews are the user's text.
+    width = None if sys.stdout.isatty() else 160
+    return Console(markup=False, highlight=False, emoji=False, soft_wrap=True, width=width)
+
+
+def table(first: str, *figures: str) -> Table:
+    grid = Table(box=None, pad_edge=False, header_style="dim")
+    grid.add_column(first)
+    for heading in figures:
+        grid.add_column(heading, justify="right")
+    return grid
+
+
+class _Progress(logging.Handler):
+    """Prints `info` records. Shows `debug` ones on a status line, after the latest `activity`."""
+
+    def __init__(self, screen: Console, spinner: Spinner) -> None:
+        super().__init__()
+        self._screen = screen
+        self._spinner = spinner
+        self._activity = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if record.levelno >= logging.INFO:
+            self._screen.print(Text(message), soft_wrap=True)
+            return
+        self._activity = getattr(record, "activity", self._activity)
+        self._spinner.update(text=Text(": ".join(filter(None, [self._activity, message]))))
+
+
+@contextmanager
+def progress() -> Iterator[None]:
+    log = logging.getLogger("sentiflow")
+    log.setLevel(logging.DEBUG)
+    log.propagate = False
+    # Its own copy of the stream, which `chatter_to` leaves alone.
+    with open(os.dup(_STDERR), "w") as stream:
+        screen, spinner = Console(file=stream), Spinner("dots")
+        handler = _Progress(screen, spinner)
+        log.addHandler(handler)
+        try:
+            with Live(
+                spinner,
+                console=screen,
+                transient=True,
+                redirect_stdout=False,
+                redirect_stderr=False,
+            ):
+                yield
+        finally:
+            log.removeHandler(handler)
+
+
+@contextmanager
+def chatter_to(log_file: Path) -> Iterator[None]:
+    """Send all other output to a file, down to what native code and child processes write."""
+    log_file.parent.mkdir(parents=True, exist_ok=True)
+    saved = {stream: os.dup(stream) for stream in (_STDOUT, _STDERR)}
+    try:
+        with log_file.open("w") as log:
+            for stream in saved:
+                os.dup2(log.fileno(), stream)
+        yield
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        for stream, original in saved.items():
+            os.dup2(original, stream)
+            os.close(original)

@@ -1,0 +1,107 @@
+"""All batches as one set of reviews: each row on its side, and each text with its latest label."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import polars as pl
+
+from sentiflow.corpus.batches import Batch
+from sentiflow.corpus.labels import label_number, stars_to_sentiment
+from sentiflow.corpus.splits import PLACED, SIDE, deal, units_of
+from sentiflow.errors import SentiflowError
+from sentiflow.settings import SplitSettings, StarSettings
+from sentiflow.text.fingerprints import repeat_keys, text_keys
+
+ON_TWO_SIDES = "its text or group is on another side of the split"
+KNOWN = "already accepted with this label"
+
+_REVIEWS = pl.Schema(
+    {
+        "text": pl.String,
+        "label": pl.String,
+        "side": SIDE,
+        "text_key": pl.UInt64,
+        "repeat_key": pl.UInt64,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Addition:
+    """What one batch did to the corpus."""
+
+    kept: int
+    corrected: int
+    passed_over: pl.DataFrame
+    """The other rows, each with its `reason`."""
+
+
+@dataclass
+class Corpus:
+    settings: SplitSettings
+    reviews: pl.DataFrame = field(default_factory=_REVIEWS.to_frame)
+    unstored_sides: list[pl.DataFrame] = field(default_factory=list)
+    """Sides that were dealt here because no batch holds them. The next batch stores them."""
+    _placed: pl.DataFrame = field(default_factory=PLACED.to_frame)
+
+    @classmethod
+    def of(cls, batches: list[Batch], settings: SplitSettings, excluded: list[str]) -> Self:
+        stored = {
+            name: sides["side"].cast(SIDE)
+            for batch in reversed(batches)
+            if batch.manifest["split"] == settings.model_dump()
+            for (name,), sides in batch.sides().partition_by("batch", as_dict=True).items()
+        }
+        corpus = cls(settings)
+        for batch in batches:
+            # An excluded batch is placed too: a champion may have trained on its rows.
+            rows = corpus.place(batch.name, batch.rows(), stored.get(batch.name))
+            if batch.name not in excluded:
+                corpus.merge(rows)
+        return corpus
+
+    def place(self, batch: str, rows: pl.DataFrame, sides: pl.Series | None = None) -> pl.DataFrame:
+        """The rows with their `batch` and `side`."""
+        if sides is None:
+            sides = deal(rows, self._placed, self.settings)
+            self.unstored_sides.append(
+                pl.DataFrame({"batch": batch, "side": sides.cast(pl.String)})
+            )
+        rows = rows.with_columns(batch=pl.lit(batch), side=sides)
+        placed = rows.select(units_of(rows, self.settings.group), "repeat_key", "label", "side")
+        self._placed = pl.concat([self._placed, placed.drop_nulls("side")])
+        return rows
+
+    def merge(self, rows: pl.DataFrame) -> Addition:
+        """Add placed rows. Those that give a known text only other labels correct it."""
+        pair = ["text_key", "label"]
+        usable = pl.col("side").is_not_null()
+        confirmed = self.reviews.select(pair).join(rows.filter(usable), on=pair, how="semi")
+        corrected = _among(self.reviews, rows.filter(usable)) & ~_among(self.reviews, confirmed)
+        known = pl.struct(pair).is_in(confirmed.to_struct().implode())
+        reason = pl.when(~usable).then(pl.lit(ON_TWO_SIDES)).when(known).then(pl.lit(KNOWN))
+        reasons = rows.select(reason=reason).to_series()
+        kept = rows.filter(reasons.is_null())
+        self.reviews = pl.concat([self.reviews.filter(~corrected), kept], how="diagonal")
+        passed_over = rows.with_columns(reasons).filter(reasons.is_not_null())
+        return Addition(kept.height, int(corrected.sum()), passed_over)
+
+
+def with_keys(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(text_key=text_keys(rows["text"]), repeat_key=repeat_keys(rows["text"]))
+
+
+def with_classes(rows: pl.DataFrame, stars: StarSettings) -> pl.DataFrame:
+    """Batches keep labels as they came. This gives them the meaning that the settings ask for."""
+    labels = rows["label"]
+    if stars.meaning == "sentiment":
+        labels = stars_to_sentiment(labels, stars.negative_up_to, stars.positive_from)
+    if stars.meaning == "ratings":
+        for label in labels.unique().sort():
+            if label_number(label) is None:
+                raise SentiflowError(f"ratings must be numbers, and {label!r} is not; see --label")
+    return rows.with_columns(label=labels)
+
+
+def _among(rows: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
+    return rows["text_key"].is_in(others["text_key"].implode())

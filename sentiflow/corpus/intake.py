@@ -1,0 +1,150 @@
+"""Decide on a delivery: accept it as a batch, quarantine it, or know it from before."""
+
+import shutil
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+import polars as pl
+
+from sentiflow.corpus.batches import SET_ASIDE, Batch, list_batches, next_name
+from sentiflow.corpus.columns import name_key
+from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
+from sentiflow.corpus.delivery import Delivery
+from sentiflow.corpus.expectations import Finding
+from sentiflow.corpus.labels import normalise_labels, order_labels
+from sentiflow.corpus.reviews import FIELD_PREFIX, Reviews
+from sentiflow.corpus.screening import screen_batch
+from sentiflow.corpus.splits import group_field
+from sentiflow.errors import SentiflowError
+from sentiflow.files import write_json
+from sentiflow.params import Params
+from sentiflow.spreadsheet import write_sheet
+from sentiflow.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Receipt:
+    source: str
+    digest: str
+    columns: dict[str, str]
+    labels: list[str]
+    rows: dict[str, int]
+    """How many were `read`, `kept` and `set_aside`, and how many earlier ones were `corrected`."""
+    set_aside: dict[str, int] = field(default_factory=dict)
+    accepted: bool = True
+    reasons: list[str] = field(default_factory=list)
+    """The checks that failed. On an accepted batch, the user overrode them."""
+    examples: list[dict[str, Any]] = field(default_factory=list)
+    batch: str | None = None
+    """The batch that this delivery became."""
+    details: str | None = None
+    """A file that lists the rows set aside or the rows behind a quarantine."""
+
+
+def receipt_if_repeated(workspace: Workspace, delivery: Delivery) -> Receipt | None:
+    """Recognise a file that was accepted before, without parsing it."""
+    asked = {"text": delivery.text, "label": delivery.label}
+    for batch in list_batches(workspace.batches):
+        if not batch.folder.exists():
+            continue
+        earlier = Receipt(**batch.manifest["receipt"])
+        same_columns = all(
+            option is None or name_key(option) == name_key(earlier.columns[role])
+            for role, option in asked.items()
+        )
+        same_names = not delivery.renames or delivery.renames == batch.manifest["renames"]
+        if earlier.digest == delivery.digest and same_columns and same_names:
+            read = earlier.rows["read"]
+            rows = {"read": read, "kept": 0, "set_aside": read, "corrected": 0}
+            reason = f"the same file as batch {batch.name}"
+            return Receipt(
+                delivery.name, earlier.digest, earlier.columns, earlier.labels, rows, {reason: read}
+            )
+    return None
+
+
+def read_delivery(params: Params, delivery: Delivery) -> Reviews:
+    """Every refusal that needs no history comes here, before anything is written."""
+    reviews = delivery.read(params.columns)
+    with_classes(reviews.rows, params.data.stars)
+    if (group := params.split.group) and not group_field(reviews.rows, group):
+        fields = [name for name in reviews.rows.columns if name.startswith(FIELD_PREFIX)]
+        others = ", ".join(name.removeprefix(FIELD_PREFIX) for name in fields) or "none"
+        raise SentiflowError(
+            f"{delivery.name} has no column {group!r} to group by; it has {others}"
+        )
+    return reviews
+
+
+def take_in(
+    workspace: Workspace, params: Params, delivery: Delivery, reviews: Reviews, *, override: bool
+) -> Receipt:
+    batches = list_batches(workspace.batches)
+    corpus = Corpus.of(batches, params.split, params.data.excluded)
+    known = [label for batch in batches for label in batch.manifest["receipt"]["labels"]]
+    rows = with_keys(reviews.rows).with_columns(normalise_labels(reviews.rows["label"], known))
+    stars = params.data.stars
+    findings = screen_batch(
+        with_classes(rows, stars),
+        reviews.set_aside.filter(reason="blank text"),
+        with_classes(corpus.reviews, stars),
+    )
+    failed = [finding for finding in findings if not finding.passed]
+    receipt = Receipt(
+        source=delivery.name,
+        digest=delivery.digest,
+        columns={"text": reviews.text_column, "label": reviews.label_column},
+        labels=order_labels(rows["label"].unique()),
+        rows={"read": reviews.read, "kept": 0, "set_aside": reviews.read, "corrected": 0},
+        reasons=[finding.message for finding in failed],
+    )
+    if failed and not override:
+        return _quarantine(workspace, receipt, failed, reviews)
+    if rows.is_empty():
+        raise SentiflowError(f"{delivery.name} has no row with both a text and a label")
+
+    name = next_name(batches, delivery.digest)
+    addition = corpus.merge(corpus.place(name, rows))
+    set_aside = pl.concat([reviews.set_aside, addition.passed_over[reviews.set_aside.columns]])
+    counts = {"kept": addition.kept, "set_aside": set_aside.height, "corrected": addition.corrected}
+    receipt = replace(
+        receipt, rows=receipt.rows | counts, set_aside=dict(Counter(set_aside["reason"]))
+    )
+    # Stored even if it adds nothing: it vouches for its rows should another batch be excluded.
+    folder = workspace.batches / name
+    details = str((folder / SET_ASIDE).relative_to(workspace.root)) if set_aside.height else None
+    receipt = replace(receipt, batch=name, details=details)
+    Batch.write(
+        folder,
+        workspace.local / "incoming",
+        rows=rows,
+        sides=pl.concat(corpus.unstored_sides),
+        set_aside=set_aside.sort("file", "line"),
+        manifest={
+            "accepted_at": _now(),
+            "split": params.split.model_dump(),
+            "renames": dict(delivery.renames),
+            "receipt": asdict(receipt),
+        },
+    )
+    shutil.rmtree(workspace.quarantine / delivery.digest, ignore_errors=True)
+    return receipt
+
+
+def _quarantine(
+    workspace: Workspace, receipt: Receipt, failed: list[Finding], reviews: Reviews
+) -> Receipt:
+    folder = workspace.quarantine / receipt.digest
+    examples = [{"check": each.check, **row} for each in failed for row in each.examples]
+    details = str(folder.relative_to(workspace.root))
+    receipt = replace(receipt, accepted=False, examples=examples, details=details)
+    write_json(folder / "report.json", {"quarantined_at": _now(), **asdict(receipt)})
+    rows = pl.concat([reviews.rows, reviews.set_aside], how="diagonal")
+    write_sheet(rows.select("file", "line", "text", "label"), folder / "rows.csv")
+    return receipt
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

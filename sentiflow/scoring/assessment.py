@@ -1,0 +1,31 @@
+"""How a model does on a labelled file."""
+
+from typing import Any
+
+from sentiflow.corpus.corpus import with_classes
+from sentiflow.corpus.labels import normalise_labels, order_labels
+from sentiflow.corpus.reviews import Reviews
+from sentiflow.errors import SentiflowError
+from sentiflow.evaluation.scorecard import scorecard
+from sentiflow.scoring.predictor import Predictor
+
+
+def assess(predictor: Predictor, reviews: Reviews) -> dict[str, Any]:
+    card, rows = predictor.classifier.card, reviews.rows
+    # A file that brings its own split is judged on its test part: the rest may have been trained on.
+    if "test" in rows["given_side"]:
+        rows = rows.filter(given_side="test")
+    if rows.is_empty():
+        raise SentiflowError("no row has both a text and a label")
+    labels = normalise_labels(with_classes(rows, card.stars)["label"], card.labels)
+    if unknown := order_labels(set(labels.unique()) - set(card.labels)):
+        raise SentiflowError(
+            f"the model knows the labels {', '.join(card.labels)}, but the file has "
+            f"{', '.join(unknown)}; say which is which with --rename {unknown[0]}=LABEL"
+        )
+    truth = labels.replace_strict(card.labels, range(len(card.labels))).to_numpy()
+    return {
+        **scorecard(card, truth, predictor.predict(rows["text"]).probabilities),
+        "set_aside": reviews.set_aside.height,
+        "not_test_rows": reviews.rows.height - rows.height,
+    }

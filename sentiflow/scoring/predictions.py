@@ -1,0 +1,81 @@
+"""What a Predictor answers."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self, overload
+
+import numpy as np
+import polars as pl
+
+from sentiflow.arrays import Bools, Floats
+from sentiflow.models.classifier import Card
+
+
+@dataclass(frozen=True)
+class Prediction:
+    label: str
+    confidence: float
+    unsure: bool
+    probabilities: dict[str, float]
+    rating: float | None = None
+    """The expected rating, where labels are ratings."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions(Sequence[Prediction]):
+    """A list of predictions, held as columns so that a million of them cost little."""
+
+    card: Card
+    probabilities: Floats
+    """A row per text, a column per class in the order of `Predictor.labels`."""
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.card.labels[index] for index in self.probabilities.argmax(axis=1).tolist()]
+
+    @property
+    def confidences(self) -> Floats:
+        return np.asarray(self.probabilities.max(axis=1))
+
+    @property
+    def unsure(self) -> Bools:
+        return self.card.unsure(self.probabilities)
+
+    @property
+    def ratings(self) -> Floats | None:
+        return None if self.card.ratings is None else self.probabilities @ self.card.ratings
+
+    def to_frame(self) -> pl.DataFrame:
+        frame = pl.DataFrame(
+            {
+                "prediction": pl.Series(self.labels, dtype=pl.String),
+                "confidence": self.confidences,
+                "unsure": self.unsure,
+            }
+        )
+        return frame if self.ratings is None else frame.with_columns(expected_rating=self.ratings)
+
+    def __len__(self) -> int:
+        return len(self.probabilities)
+
+    @overload
+    def __getitem__(self, index: int) -> Prediction: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> Prediction | Self:
+        if isinstance(index, slice):
+            return replace(self, probabilities=self.probabilities[index])
+        one = replace(self, probabilities=self.probabilities[[index]])
+        return Prediction(
+            one.labels[0],
+            one.confidences.item(),
+            one.unsure.item(),
+            dict(zip(self.card.labels, one.probabilities[0].tolist(), strict=True)),
+            None if one.ratings is None else one.ratings.item(),
+        )
+
+    def __repr__(self) -> str:
+        return repr(list(self)) if len(self) <= 10 else f"<{len(self):,} predictions>"

@@ -1,0 +1,83 @@
+"""Score one candidate on the test rows, and measure what it costs to run."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from sentiflow.tasks.prepared import load_examples
+
+from sentiflow.arrays import Floats
+from sentiflow.evaluation.metrics import measure
+from sentiflow.evaluation.scorecard import scorecard
+from sentiflow.files import files_in, read_json, write_json
+from sentiflow.models.classifier import Classifier
+from sentiflow.params import Params
+from sentiflow.workspace import Workspace
+
+_TRAIN_ROWS_SCORED = 500
+_TIMING_SECONDS = 0.4
+
+
+def run(workspace: Workspace, params: Params, candidate: str) -> None:
+    record = read_json(workspace.training_record(candidate))
+    folder = workspace.evaluation / candidate
+    if "left_out" in record:
+        _write(folder, record, {}, np.empty((0, 0)), [], {})
+        return
+
+    classifier = Classifier.load(workspace.classifier(candidate))
+    test = load_examples(workspace, params, "test")
+    train = load_examples(workspace, params, "train").sample(_TRAIN_ROWS_SCORED)
+    probabilities = classifier.probabilities(test.documents)
+    ratings, labels = classifier.card.ratings, classifier.card.labels
+    size = sum(file.stat().st_size for file in files_in(workspace.classifier(candidate)))
+    card = {
+        "train": measure(train.labels, classifier.probabilities(train.documents), ratings),
+        "validation": record["validation"],
+        "test": scorecard(classifier.card, test.labels, probabilities),
+        "fit_seconds": record["fit_seconds"],
+        "reviews_per_second": _scoring_speed(classifier, workspace),
+        "megabytes": round(size / 1e6, 2),
+    }
+    headline = {
+        side: {
+            name: card[side][name] for name in ("accuracy", "macro_f1", "mae") if name in card[side]
+        }
+        for side in ("validation", "test")
+    }
+    answers = [
+        {"actual": labels[actual], "predicted": labels[predicted]}
+        for actual, predicted in zip(test.labels, probabilities.argmax(axis=1), strict=True)
+    ]
+    _write(folder, card, headline, probabilities, answers, record["curves"])
+
+
+def _write(
+    folder: Path,
+    card: dict[str, Any],
+    headline: dict[str, Any],
+    probabilities: Floats,
+    answers: list[dict[str, str]],
+    curves: dict[str, list[float]],
+) -> None:
+    write_json(folder / "scorecard.json", card)
+    write_json(folder / "metrics.json", headline)
+    np.save(folder / "probabilities.npy", probabilities)
+    write_json(folder / "confusion.json", answers)
+    write_json(folder / "curves.json", pl.DataFrame(curves).with_row_index("step", 1).to_dicts())
+
+
+def _scoring_speed(classifier: Classifier, workspace: Workspace) -> int:
+    """From raw text and without caches, on ever more rows until the time is long enough to trust."""
+    texts = pl.scan_parquet(workspace.split("test")).head(20_000).collect()["text"]
+    rows = min(32, len(texts))
+    while True:
+        sample = texts.sample(rows, shuffle=True, seed=0)
+        started = time.perf_counter()
+        classifier.score(sample)
+        seconds = time.perf_counter() - started
+        if seconds > _TIMING_SECONDS or rows >= len(texts):
+            return round(rows / seconds)
+        rows = min(4 * rows, len(texts))

@@ -1,0 +1,13 @@
+"""Hash each side's n-grams, once for all the candidates."""
+
+from sentiflow.arrays import Ragged
+from sentiflow.params import Params
+from sentiflow.text.ngrams import ngram_buckets
+from sentiflow.workspace import SIDES, Workspace
+
+
+def run(workspace: Workspace, params: Params) -> None:
+    for side in SIDES:
+        tokens = Ragged.load(workspace.tokens(side))
+        workspace.ngrams(side).parent.mkdir(parents=True, exist_ok=True)
+        ngram_buckets(tokens, params.features.longest_ngram).save(workspace.ngrams(side))

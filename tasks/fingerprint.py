@@ -1,0 +1,68 @@
+"""Hash the code that each stage imports, so that an edit reruns just the stages that it touches."""
+
+import ast
+import shutil
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from sentiflow.tasks.stages import PER_CANDIDATE, SHARED
+
+import sentiflow
+from sentiflow.files import digest, digest_of_values
+from sentiflow.params import Params
+from sentiflow.workspace import Workspace
+
+
+def run(workspace: Workspace, params: Params) -> None:
+    fingerprints = {stage: _code_digest([f"sentiflow.tasks.{stage}"]) for stage in SHARED}
+    for name in params.models:
+        members = params.members_of(name)
+        parts = [params.candidates[name], *members.values()]
+        families = [f"sentiflow.models.{settings.family}" for settings in parts]
+        # The members' settings count as the candidate's own. An outage leaves a new note each
+        # time, so the next run never finds that result in the cache.
+        outage = workspace.outages / name
+        unseen = (
+            [each.model_dump() for each in members.values()],
+            outage.exists() and digest(outage),
+        )
+        for stage in PER_CANDIDATE:
+            code = _code_digest([f"sentiflow.tasks.{stage}", *families])
+            fingerprints[f"{stage}@{name}"] = digest_of_values(code, unseen)
+    shutil.rmtree(workspace.code, ignore_errors=True)
+    workspace.code.mkdir(parents=True)
+    for stage, fingerprint in fingerprints.items():
+        (workspace.code / stage).write_text(fingerprint)
+
+
+def _code_digest(modules: Iterable[str]) -> str:
+    found, waiting = {}, list(modules)
+    while waiting:
+        module = waiting.pop()
+        if module not in found and (file := _source_file(module)):
+            found[module] = digest(file)
+            waiting += _imports(file.read_bytes())
+    return digest_of_values(found)
+
+
+def _source_file(module: str) -> Path | None:
+    top, *parts = module.split(".")
+    if top != "sentiflow" or not parts:
+        return None
+    # In a checkout, tasks/ lies beside the library rather than inside it.
+    root = Path(__file__).parents[1] if parts[0] == "tasks" else Path(sentiflow.__file__).parent
+    files = root.joinpath(*parts).with_suffix(".py"), root.joinpath(*parts, "__init__.py")
+    return next((file for file in files if file.is_file()), None)
+
+
+@cache
+def _imports(source: bytes) -> list[str]:
+    """Every name that may be a module, also where it is imported inside a function."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return names

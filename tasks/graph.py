@@ -1,0 +1,88 @@
+"""Follow dvc.yaml inside this process, with DVC's own lock file and cache.
+
+`dvc repro` starts a process per stage and pays for the imports each time. This does the same
+steps as its `Stage.reproduce` around a function call, through internals that a test pins.
+"""
+
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from functools import cached_property
+from typing import Literal
+
+from dvc.exceptions import DvcException
+from dvc.repo import Repo, lock_repo
+from dvc.repo.reproduce import plan_repro
+from dvc.stage import PipelineStage
+from dvc.stage.cache import RunCacheNotFoundError
+from sentiflow.tasks.stages import run_stage
+
+from sentiflow.corpus.batches import list_batches
+from sentiflow.errors import SentiflowError
+from sentiflow.workspace import Workspace
+
+Outcome = Literal["unchanged", "restored", "ran"]
+
+
+class Graph:
+    def __init__(self, workspace: Workspace, repo: Repo) -> None:
+        self.workspace = workspace
+        self._repo = repo
+
+    def secure_batches(self) -> None:
+        """Track new batches, and put back any that were deleted or edited."""
+        for batch in list_batches(self.workspace.batches):
+            pointer = batch.folder.with_suffix(".dvc")
+            if not pointer.exists():
+                self._repo.add(str(batch.folder))
+                continue
+            stage = self._repo.stage.load_one(str(pointer))
+            if not stage.changed():
+                continue
+            if batch.is_intact():
+                self._repo.add(str(batch.folder))  # it was the cached copy that went missing
+            elif stage.outs_cached():
+                self._repo.checkout([str(pointer)], force=True)
+
+    @cached_property
+    def stages(self) -> dict[str, PipelineStage]:
+        """This workspace's stages by name, each after those that it depends on."""
+        index = self._repo.index
+        own = [
+            stage
+            for stage in index.stages
+            if isinstance(stage, PipelineStage) and stage.relpath == "dvc.yaml"
+        ]
+        return {stage.name: stage for stage in plan_repro(index.graph, own) if stage in own}
+
+    def is_up_to_date(self) -> bool:
+        return not any(stage.changed() for stage in self.stages.values())
+
+    def update(self, name: str, *, force: bool = False) -> Outcome:
+        stage = self.stages[name]
+        if not force and not stage.changed():
+            return "unchanged"
+        if "sentiflow stage" not in stage.cmd:  # one that the user has added
+            stage.reproduce()
+            stage.dump(update_pipeline=False)
+            return "ran"
+        stage.remove_outs(ignore_remove=False, force=False)
+        outcome: Outcome = "restored"
+        try:
+            self._repo.stage_cache.restore(stage)
+        except RunCacheNotFoundError:
+            run_stage(self.workspace, name)
+            outcome = "ran"
+        stage.save()
+        stage.commit()
+        stage.dump(update_pipeline=False)
+        return outcome
+
+
+@contextmanager
+def open_graph(workspace: Workspace) -> Iterator[Graph]:
+    try:
+        # DVC resolves names against the current folder.
+        with chdir(workspace.root), Repo(str(workspace.root)) as repo, lock_repo(repo):
+            yield Graph(workspace, repo)
+    except DvcException as error:
+        raise SentiflowError(f"DVC: {' '.join(str(error).split())}") from error

@@ -1,0 +1,43 @@
+"""Pick the winner. Only validation rows have a say."""
+
+import numpy as np
+import polars as pl
+
+from sentiflow.errors import SentiflowError
+from sentiflow.evaluation.metrics import measure, merit, rating_scale
+from sentiflow.files import read_json, write_json
+from sentiflow.params import Params
+from sentiflow.workspace import Workspace
+
+
+def run(workspace: Workspace, params: Params) -> None:
+    cards = {name: read_json(workspace.scorecard(name)) for name in params.models}
+    left_out = {name: card["left_out"] for name, card in cards.items() if "left_out" in card}
+    if len(left_out) == len(cards):
+        reasons = "; ".join(f"{name}: {reason}" for name, reason in left_out.items())
+        raise SentiflowError(f"every candidate was left out ({reasons})")
+    metric = params.selection.metric
+    ranking = sorted(
+        (name for name in cards if name not in left_out),
+        key=lambda name: merit(cards[name]["validation"], metric),
+        reverse=True,
+    )
+    selection = {
+        "metric": metric,
+        "winner": ranking[0],
+        "candidates": {name: cards[name] for name in ranking},
+        "left_out": left_out,
+        "majority": _majority_baseline(workspace, params),
+    }
+    write_json(workspace.selection, selection)
+
+
+def _majority_baseline(workspace: Workspace, params: Params) -> dict[str, float]:
+    """The test scores of always answering with the training rows' class mix."""
+    classes = read_json(workspace.classes)
+    train, test = (
+        pl.read_parquet(workspace.split(side), columns=["class_index"]).to_series().to_numpy()
+        for side in ("train", "test")
+    )
+    mix = np.bincount(train, minlength=len(classes)) / len(train)
+    return measure(test, np.tile(mix, (len(test), 1)), rating_scale(classes, params.data.stars))
