@@ -32,7 +32,7 @@ def train_network(
         return epoch
 
     keras_training.start(lesson.seed)
-    network = _network(settings, words.vectors.shape[1], lesson.train.classes)
+    network = _network(settings, words.means(lesson.train.documents), lesson.train.classes)
     curves, facts = keras_training.train_keeping_best(
         network,
         keras.optimizers.Adam(settings.learning_rate),
@@ -44,9 +44,11 @@ def train_network(
     return network, curves, facts
 
 
-def _network(settings: Settings, dimensions: int, classes: int) -> keras.Model:
+def _network(settings: Settings, seen: Floats, classes: int) -> keras.Model:
     layers = keras.layers
-    hidden = means = keras.Input([dimensions])
+    means = keras.Input(seen.shape[1:])
+    # Means learned from a small file differ by too little for the network to tell them apart.
+    hidden = (means - seen.mean(axis=0)) / (float(seen.std(axis=0).mean()) or 1.0)
     for units in settings.layers:
         # At Keras's momentum of 0.99, a small file ends before the running statistics settle.
         hidden = layers.BatchNormalization(momentum=0.9)(layers.Dense(units)(hidden))

@@ -43,6 +43,7 @@ def train_network(
         batches(lesson.validation),
         epochs=settings.epochs,
         steps=math.ceil(len(train) / settings.batch),
+        patience=settings.patience,
     )
     return network, curves, facts | {"trained_rows": len(train)}
 
