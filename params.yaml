@@ -63,7 +63,8 @@ registry:
 candidates:
   nb:
     family: naive_bayes
-    min_texts: 1 # an n-gram counts once this many texts hold it; rises with the data's size
+    min_texts: 2 # an n-gram counts if at least this many texts hold it
+    min_share: 0.0002 # and at least this share of them
     smoothing: 1
 
   gbdt:
@@ -82,12 +83,12 @@ candidates:
     words: 20000
     max_tokens: 400 # a longer text keeps its opening and its ending
     embedding: 64
-    embedding_pace: 0.2 # how fast word vectors learn, relative to the rest
+    embedding_pace: 0.1 # how fast word vectors learn, relative to the rest
     units: 64
     word_dropout: 0.2
     dropout: 0.2
     batch: 64
-    epochs: 3 # a small file gets more; the best one is kept
+    epochs: 4 # a small file gets more; the best one is kept
     learning_rate: 0.005
 
   nblr:

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class Updater(ExitStack):
-    """A context manager. With `expect_work`, Prefect starts up while the caller does other things."""
+    """A context manager. With `expect_work`, Prefect starts while the caller does other work."""
 
     def __init__(self, workspace: Workspace, *, expect_work: bool) -> None:
         super().__init__()

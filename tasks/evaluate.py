@@ -31,10 +31,11 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
     test = load_examples(workspace, params, "test")
     train = load_examples(workspace, params, "train").sample(_TRAIN_ROWS_SCORED)
     probabilities = classifier.probabilities(test.documents)
-    ratings, labels = classifier.card.ratings, classifier.card.labels
+    decide, labels = classifier.card.calibration.decide, classifier.card.labels
+    on_train = decide(classifier.probabilities(train.documents))
     size = sum(file.stat().st_size for file in files_in(workspace.classifier(candidate)))
     card = {
-        "train": measure(train.labels, classifier.probabilities(train.documents), ratings),
+        "train": measure(train.labels, on_train, classifier.card.ratings),
         "validation": record["validation"],
         "test": scorecard(classifier.card, test.labels, probabilities),
         "fit_seconds": record["fit_seconds"],
@@ -49,7 +50,7 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
     }
     answers = [
         {"actual": labels[actual], "predicted": labels[predicted]}
-        for actual, predicted in zip(test.labels, probabilities.argmax(axis=1), strict=True)
+        for actual, predicted in zip(test.labels, decide(probabilities).chosen, strict=True)
     ]
     _write(folder, card, headline, probabilities, answers, record["curves"])
 
@@ -70,7 +71,7 @@ def _write(
 
 
 def _scoring_speed(classifier: Classifier, workspace: Workspace) -> int:
-    """From raw text and without caches, on ever more rows until the time is long enough to trust."""
+    """From raw text and without caches, on more and more rows until the time can be trusted."""
     texts = pl.scan_parquet(workspace.split("test")).head(20_000).collect()["text"]
     rows = min(32, len(texts))
     while True:

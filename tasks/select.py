@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from sentiflow.errors import SentiflowError
-from sentiflow.evaluation.metrics import measure, merit, rating_scale
+from sentiflow.evaluation.metrics import Decisions, measure, merit, rating_scale
 from sentiflow.files import read_json, write_json
 from sentiflow.params import Params
 from sentiflow.workspace import Workspace
@@ -40,4 +40,8 @@ def _majority_baseline(workspace: Workspace, params: Params) -> dict[str, float]
         for side in ("train", "test")
     )
     mix = np.bincount(train, minlength=len(classes)) / len(train)
-    return measure(test, np.tile(mix, (len(test), 1)), rating_scale(classes, params.data.stars))
+    always = np.ones(len(test), int)
+    decisions = Decisions(
+        np.outer(always, mix), always * mix.argmax(), always * mix.max(), always == 0
+    )
+    return measure(test, decisions, rating_scale(classes, params.data.stars))

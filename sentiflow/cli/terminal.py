@@ -61,7 +61,7 @@ def progress() -> Iterator[None]:
     log.setLevel(logging.DEBUG)
     log.propagate = False
     # Its own copy of the stream, which `chatter_to` leaves alone.
-    with open(os.dup(_STDERR), "w") as stream:
+    with os.fdopen(os.dup(_STDERR), "w") as stream:
         screen, spinner = Console(file=stream), Spinner("dots")
         handler = _Progress(screen, spinner)
         log.addHandler(handler)

@@ -1,14 +1,27 @@
 """How good a set of predicted probabilities is."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from sentiflow.arrays import Floats, Ints
+from sentiflow.arrays import Bools, Floats, Ints
 from sentiflow.settings import Metric, StarSettings
 
+Metrics = dict[str, float]
+
 _CALIBRATION_BINS = 15
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What a model made of some texts, a row for each."""
+
+    probabilities: Floats
+    chosen: Ints
+    confidence: Floats
+    unsure: Bools
 
 
 def rating_scale(labels: Sequence[str], stars: StarSettings) -> Floats | None:
@@ -16,22 +29,22 @@ def rating_scale(labels: Sequence[str], stars: StarSettings) -> Floats | None:
     return np.array([float(label) for label in labels]) if stars.meaning == "ratings" else None
 
 
-def measure(truth: Ints, probabilities: Floats, ratings: Floats | None) -> dict[str, float]:
-    predicted = probabilities.argmax(axis=1)
+def measure(truth: Ints, decisions: Decisions, ratings: Floats | None) -> Metrics:
+    probabilities, predicted = decisions.probabilities, decisions.chosen
     confusion = confusion_matrix(truth, predicted, probabilities.shape[1])
     given_to_truth = probabilities[np.arange(len(truth)), truth]
     metrics = {
         "accuracy": np.mean(predicted == truth),
         "macro_f1": macro_f1(confusion.diagonal(), confusion.sum(axis=1), confusion.sum(axis=0)),
         "log_loss": -np.log(given_to_truth.clip(1e-15)).mean(),
-        "ece": _calibration_error(probabilities.max(axis=1), (predicted == truth) * 1.0),
+        "ece": _calibration_error(decisions.confidence, (predicted == truth) * 1.0),
     }
     if ratings is not None:
         metrics |= _rating_errors(ratings[truth], probabilities @ ratings)
     return {name: float(value) for name, value in metrics.items()}
 
 
-def merit(metrics: dict[str, float], metric: Metric) -> tuple[float, float]:
+def merit(metrics: Metrics, metric: Metric) -> tuple[float, float]:
     """Sorts the best last. Log loss breaks the ties that few rows often give."""
     return -metrics[metric] if metric == "mae" else metrics[metric], -metrics["log_loss"]
 

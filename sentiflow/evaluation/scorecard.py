@@ -10,12 +10,12 @@ from sentiflow.models.classifier import Card
 
 
 def scorecard(card: Card, truth: Ints, probabilities: Floats) -> dict[str, Any]:
-    predicted = probabilities.argmax(axis=1)
+    decisions = card.calibration.decide(probabilities)
+    predicted, sure = decisions.chosen, ~decisions.unsure
     confusion = confusion_matrix(truth, predicted, len(card.labels))
-    sure = ~card.unsure(probabilities)
     return {
         "rows": len(truth),
-        **measure(truth, probabilities, card.ratings),
+        **measure(truth, decisions, card.ratings),
         "sure_share": float(sure.mean()),
         "sure_accuracy": float(np.mean((predicted == truth)[sure])) if sure.any() else None,
         "classes": per_class(confusion, card.labels),

@@ -5,24 +5,38 @@ from typing import Self
 import numpy as np
 
 from sentiflow.arrays import Floats, Ints
-from sentiflow.settings import Section
+from sentiflow.evaluation.metrics import Decisions, macro_f1
+from sentiflow.settings import Metric, Section
+
+_BOOST_POWERS = np.linspace(0.1, 1, 10)
+_WORTH_A_BOOST = 0.01
 
 
 class Calibration(Section):
     scale: float
     shifts: list[float]
+    boosts: list[float]
+    """Each class's probability is multiplied by this to pick the label, so rare ones get picked."""
     sure_from: float | None
     """The confidence from which predictions reach the target precision; None if they never do."""
 
     @classmethod
-    def fit(cls, scores: Floats, labels: Ints, precision: float) -> Self:
+    def fit(cls, scores: Floats, labels: Ints, precision: float, metric: Metric) -> Self:
         scale, shifts = _fit_scale_and_shifts(scores, labels)
         probabilities = softmax(scores * scale + shifts)
-        sure_from = _sure_from(probabilities, labels, precision)
-        return cls(scale=scale, shifts=shifts.tolist(), sure_from=sure_from)
+        boosts = _boosts(probabilities) if metric == "macro_f1" else np.ones(len(shifts))
+        draft = cls(scale=scale, shifts=shifts.tolist(), boosts=boosts.tolist(), sure_from=None)
+        sure_from = _sure_from(draft.decide(probabilities), labels, precision)
+        return draft.model_copy(update={"sure_from": sure_from})
 
     def probabilities(self, scores: Floats) -> Floats:
         return softmax(scores.astype(np.float64) * self.scale + self.shifts)
+
+    def decide(self, probabilities: Floats) -> Decisions:
+        chosen = (probabilities * self.boosts).argmax(axis=1)
+        confidence = probabilities[np.arange(len(chosen)), chosen]
+        unsure = confidence < (np.inf if self.sure_from is None else self.sure_from)
+        return Decisions(probabilities, chosen, confidence, unsure)
 
 
 def softmax(scores: Floats) -> Floats:
@@ -41,7 +55,7 @@ def _fit_scale_and_shifts(scores: Floats, labels: Ints) -> tuple[float, Floats]:
     doubt = 1 / (rows + 2)
     targets = np.eye(classes)[labels] * (1 - doubt) + doubt / classes
     # Shifts must earn their place, or a small validation set would tilt every prediction.
-    shift_penalty = 5.0
+    shift_penalty = 1.0
 
     def loss(point: Floats) -> tuple[float, Floats]:
         scale, shifts = point[0], point[1:]
@@ -58,10 +72,27 @@ def _fit_scale_and_shifts(scores: Floats, labels: Ints) -> tuple[float, Floats]:
     return float(best[0] / spread), best[1:]
 
 
-def _sure_from(probabilities: Floats, labels: Ints, precision: float) -> float | None:
-    confidence = probabilities.max(axis=1)
+def _boosts(probabilities: Floats) -> Floats:
+    """Lift rare classes as far as that pays in macro-F1.
+
+    Judged by the F1 that the probabilities themselves expect, which is far steadier than the F1
+    on a handful of rare rows.
+    """
+    classes, expected = probabilities.shape[1], probabilities.sum(axis=0)
+
+    def expected_f1(boosts: Floats) -> float:
+        chosen = np.eye(classes)[(probabilities * boosts).argmax(axis=1)]
+        return float(macro_f1((chosen * probabilities).sum(axis=0), expected, chosen.sum(axis=0)))
+
+    none = np.ones(classes)
+    best = max(((expected.max() / expected) ** power for power in _BOOST_POWERS), key=expected_f1)
+    return np.asarray(best) if expected_f1(best) > expected_f1(none) + _WORTH_A_BOOST else none
+
+
+def _sure_from(decisions: Decisions, labels: Ints, precision: float) -> float | None:
+    confidence = decisions.confidence
     order = np.argsort(-confidence, kind="stable")
-    right = (probabilities.argmax(axis=1) == labels)[order]
+    right = (decisions.chosen == labels)[order]
     # One imagined mistake keeps a lucky handful of rows from setting the threshold.
     reached = right.cumsum() / (np.arange(len(right)) + 2) >= precision
     ends_a_tie = np.diff(confidence[order], append=-1) < 0

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from sentiflow.arrays import Bools, Floats
+from sentiflow.arrays import Floats
 from sentiflow.cores import map_on_cores
 from sentiflow.errors import SentiflowError
 from sentiflow.evaluation.metrics import rating_scale
@@ -36,10 +36,6 @@ class Card(Section):
     @property
     def ratings(self) -> Floats | None:
         return rating_scale(self.labels, self.stars)
-
-    def unsure(self, probabilities: Floats) -> Bools:
-        sure_from = self.calibration.sure_from
-        return np.asarray(probabilities.max(axis=1) < (np.inf if sure_from is None else sure_from))
 
 
 @dataclass(frozen=True)

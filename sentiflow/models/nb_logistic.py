@@ -24,7 +24,7 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
         weights = np.zeros((examples.classes, len(columns)), np.float32)
         bias = np.zeros(examples.classes)
         # With two classes, one against the rest says it all.
-        for label in range(examples.classes == 2, examples.classes):
+        for label in [1] if examples.classes == 2 else range(examples.classes):
             weights[label], bias[label] = _against_rest(matrix, examples.labels == label, settings)
         return LinearModel.from_class_weights(columns, weights, bias)
 
@@ -35,12 +35,19 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
 def _against_rest(matrix: SparseMatrix, chosen: Bools, settings: Settings) -> tuple[Floats, float]:
     from sklearn.linear_model import LogisticRegression
 
-    counts = class_counts(matrix, chosen.astype(int), classes=2) + settings.smoothing
-    rest, own = np.log(counts / counts.sum(axis=1, keepdims=True))
+    counts = class_counts(matrix, chosen.astype(int), classes=2)
+    # Scaled to one size first, or smoothing would make every rare n-gram favour the rare class.
+    sizes = counts.sum(axis=1, keepdims=True) + 1
+    rest, own = np.log(counts * (sizes.mean() / sizes) + settings.smoothing)
     ratios = own - rest
     scaled = type(matrix)((ratios[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
     regression = LogisticRegression(
-        C=settings.inverse_penalty, solver="liblinear", dual=True, tol=0.1, random_state=0
+        C=settings.inverse_penalty,
+        solver="liblinear",
+        dual=True,
+        tol=0.1,
+        class_weight="balanced",
+        random_state=0,
     ).fit(scaled, chosen)
     return regression.coef_[0] * ratios, regression.intercept_[0]
 

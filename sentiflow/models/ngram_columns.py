@@ -1,5 +1,6 @@
 """The n-grams that a model knows, and sparse matrices over them."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -17,10 +18,11 @@ class NgramColumns:
     buckets: Ints
 
     @classmethod
-    def frequent_in(cls, ngrams: Ragged, min_texts: int) -> Self:
+    def frequent_in(cls, ngrams: Ragged, min_texts: float) -> Self:
         """The n-grams of at least `min_texts` texts, or the commonest if there are none."""
         counts = _count_buckets(ngrams.values)
-        return cls(np.flatnonzero(counts >= min(min_texts, max(counts.max(), 1))).astype(np.int32))
+        needed = max(min(math.ceil(min_texts), int(counts.max())), 1)
+        return cls(np.flatnonzero(counts >= needed).astype(np.int32))
 
     def __len__(self) -> int:
         return len(self.buckets)

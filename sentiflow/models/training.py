@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sentiflow.arrays import Floats
-from sentiflow.evaluation.metrics import measure, merit, rating_scale
+from sentiflow.evaluation.metrics import Metrics, measure, merit, rating_scale
 from sentiflow.models.calibration import Calibration
 from sentiflow.models.classifier import Card, Classifier
 from sentiflow.models.family import Examples, Fit, Lesson, family
@@ -38,7 +38,7 @@ def train_classifier(
     )
     trainer = _Trainer(params, rating_scale(labels, params.data.stars))
     settings, trials = trainer.tune(settings, lesson)
-    fit, calibration, probabilities = trainer.fit(settings, lesson)
+    fit, calibration, metrics = trainer.fit(settings, lesson)
     model = fit.refit(lesson.train + lesson.validation) if fit.refit else fit.model
     card = Card(
         candidate=name,
@@ -52,7 +52,7 @@ def train_classifier(
     record = {
         "settings": settings.model_dump(exclude={"grid"}, exclude_none=True),
         "train_rows": len(lesson.train),
-        "validation": measure(validation.labels, probabilities, card.ratings),
+        "validation": metrics,
         "fit_seconds": round(time.perf_counter() - started, 2),
         "curves": fit.curves,
         "facts": fit.facts,
@@ -68,13 +68,13 @@ class _Trainer:
     params: Params
     ratings: Floats | None
 
-    def fit(self, settings: CandidateSettings, lesson: Lesson) -> tuple[Fit, Calibration, Floats]:
-        """The fit, its calibration, and its probabilities for the validation rows."""
+    def fit(self, settings: CandidateSettings, lesson: Lesson) -> tuple[Fit, Calibration, Metrics]:
+        """The fit, its calibration, and its metrics on the validation rows."""
         fit = family(settings.family).fit(settings, lesson)
         scores = fit.model.scores(lesson.validation.documents)
-        precision = self.params.training.sure_precision
-        calibration = Calibration.fit(scores, lesson.validation.labels, precision)
-        return fit, calibration, calibration.probabilities(scores)
+        precision, metric = self.params.training.sure_precision, self.params.selection.metric
+        calibration = Calibration.fit(scores, lesson.validation.labels, precision, metric)
+        return fit, calibration, self._measure(calibration, scores, lesson.validation)
 
     def tune(
         self, settings: CandidateSettings, lesson: Lesson
@@ -95,11 +95,14 @@ class _Trainer:
 
     def cross_validate(
         self, settings: CandidateSettings, lesson: Lesson, folds: int
-    ) -> list[dict[str, float]]:
+    ) -> list[Metrics]:
         """Folds of the training rows. Each stops and calibrates on the usual validation rows."""
         metrics = []
         for inside, outside in lesson.train.folds(folds):
             fit, calibration, _ = self.fit(settings, replace(lesson, train=inside))
-            probabilities = calibration.probabilities(fit.model.scores(outside.documents))
-            metrics.append(measure(outside.labels, probabilities, self.ratings))
+            metrics.append(self._measure(calibration, fit.model.scores(outside.documents), outside))
         return metrics
+
+    def _measure(self, calibration: Calibration, scores: Floats, examples: Examples) -> Metrics:
+        decisions = calibration.decide(calibration.probabilities(scores))
+        return measure(examples.labels, decisions, self.ratings)

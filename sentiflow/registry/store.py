@@ -50,7 +50,7 @@ def _uri(database: Path) -> str:
 
 
 def _create(workspace: Workspace) -> None:
-    """MLflow builds its tables in many steps, and cannot open a database that it left half-built."""
+    """MLflow builds its tables in many steps, and cannot open a database left half-built."""
     from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
 
     with replacing(_database(workspace)) as draft:

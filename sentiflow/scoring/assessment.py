@@ -12,7 +12,7 @@ from sentiflow.scoring.predictor import Predictor
 
 def assess(predictor: Predictor, reviews: Reviews) -> dict[str, Any]:
     card, rows = predictor.classifier.card, reviews.rows
-    # A file that brings its own split is judged on its test part: the rest may have been trained on.
+    # A file with its own split is judged on its test part: the rest may have been trained on.
     if "test" in rows["given_side"]:
         rows = rows.filter(given_side="test")
     if rows.is_empty():

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any, Self, overload
 
-import numpy as np
 import polars as pl
 
 from sentiflow.arrays import Bools, Floats
+from sentiflow.evaluation.metrics import Decisions
 from sentiflow.models.classifier import Card
 
 
@@ -32,17 +33,21 @@ class Predictions(Sequence[Prediction]):
     probabilities: Floats
     """A row per text, a column per class in the order of `Predictor.labels`."""
 
+    @cached_property
+    def decisions(self) -> Decisions:
+        return self.card.calibration.decide(self.probabilities)
+
     @property
     def labels(self) -> list[str]:
-        return [self.card.labels[index] for index in self.probabilities.argmax(axis=1).tolist()]
+        return [self.card.labels[index] for index in self.decisions.chosen.tolist()]
 
     @property
     def confidences(self) -> Floats:
-        return np.asarray(self.probabilities.max(axis=1))
+        return self.decisions.confidence
 
     @property
     def unsure(self) -> Bools:
-        return self.card.unsure(self.probabilities)
+        return self.decisions.unsure
 
     @property
     def ratings(self) -> Floats | None:
