@@ -10,19 +10,20 @@ from typing import Any
 import onnx
 from onnx import GraphProto, NodeProto, TensorProto, helper
 
+from sentiflow.models.exported_network import INPUT, ExportedNetwork
 
-def exported(network: Any) -> bytes:
-    """The graph's input is called `input`."""
+
+def exported(network: Any) -> ExportedNetwork:
     with TemporaryDirectory() as folder:
         path = Path(folder, "network.onnx")
         network.export(str(path), format="onnx", verbose=False)
         model = onnx.load(path)
     fresh = (f"v{number}" for number in count())
-    names = defaultdict(fresh.__next__, {"": "", model.graph.input[0].name: "input"})
+    names = defaultdict(fresh.__next__, {"": "", model.graph.input[0].name: INPUT})
     graph = _canonical(model.graph, names)
     opsets = sorted(model.opset_import, key=lambda opset: opset.domain)
     model = helper.make_model(graph, ir_version=model.ir_version, opset_imports=opsets)
-    return bytes(model.SerializeToString())
+    return ExportedNetwork(model.SerializeToString())
 
 
 def _canonical(graph: GraphProto, names: dict[str, str]) -> GraphProto:

@@ -1,16 +1,14 @@
 """A feed-forward network on the mean of a text's word vectors."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from sentiflow.arrays import Floats
+from sentiflow.models.exported_network import ExportedNetwork
 from sentiflow.models.family import Fit, Lesson
-from sentiflow.models.onnx_session import single_thread_session
 from sentiflow.models.vector_files import read_vectors
 from sentiflow.models.vocabulary import Vocabulary
 from sentiflow.models.word_counts import WordModel, word_counts
@@ -46,18 +44,14 @@ class WordVectors(WordModel):
 @dataclass(frozen=True)
 class MeanVectorNetwork:
     words: WordVectors
-    graph: bytes
+    network: ExportedNetwork
 
     def scores(self, documents: Documents) -> Floats:
-        return np.asarray(self._session.run(None, {"input": self.words.means(documents)})[0])
+        return self.network(self.words.means(documents))
 
     def save(self, folder: Path) -> None:
         self.words.save(folder)
-        (folder / "network.onnx").write_bytes(self.graph)
-
-    @cached_property
-    def _session(self) -> Any:
-        return single_thread_session(self.graph)
+        self.network.save(folder)
 
 
 def fit(settings: Settings, lesson: Lesson) -> Fit:
@@ -72,7 +66,7 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
 
 
 def load(folder: Path) -> MeanVectorNetwork:
-    return MeanVectorNetwork(WordVectors.load(folder), (folder / "network.onnx").read_bytes())
+    return MeanVectorNetwork(WordVectors.load(folder), ExportedNetwork.load(folder))
 
 
 def _word_vectors(settings: Settings, lesson: Lesson) -> WordVectors:

@@ -2,17 +2,16 @@
 
 import json
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from sentiflow.arrays import Floats, Ints, Ragged
 from sentiflow.cores import map_on_cores
+from sentiflow.models.exported_network import ExportedNetwork
 from sentiflow.models.family import Fit, Lesson
-from sentiflow.models.onnx_session import single_thread_session
 from sentiflow.models.sequences import similar_lengths
 from sentiflow.models.vocabulary import PADDING, UNKNOWN, Vocabulary
 from sentiflow.settings import CandidateSettings
@@ -67,25 +66,18 @@ class Window:
 class Recurrent:
     vocabulary: Vocabulary
     window: Window
-    graph: bytes
+    network: ExportedNetwork
 
     def scores(self, documents: Documents) -> Floats:
         numbered = self.vocabulary.number(documents.tokens)
         batches = list(similar_lengths(numbered.lengths, size=64))
-        parts = map_on_cores(lambda rows: self._run(self.window.lines(numbered, rows)), batches)
+        parts = map_on_cores(lambda rows: self.network(self.window.lines(numbered, rows)), batches)
         return np.concatenate(parts)[np.argsort(np.concatenate(batches))]
 
     def save(self, folder: Path) -> None:
         self.vocabulary.save(folder)
         (folder / "window.json").write_text(json.dumps(asdict(self.window)))
-        (folder / "network.onnx").write_bytes(self.graph)
-
-    def _run(self, lines: Ints) -> Floats:
-        return np.asarray(self._session.run(None, {"input": lines})[0])
-
-    @cached_property
-    def _session(self) -> Any:
-        return single_thread_session(self.graph)
+        self.network.save(folder)
 
 
 def fit(settings: Settings, lesson: Lesson) -> Fit:
@@ -100,4 +92,4 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
 
 def load(folder: Path) -> Recurrent:
     window = Window(**json.loads((folder / "window.json").read_text()))
-    return Recurrent(Vocabulary.load(folder), window, (folder / "network.onnx").read_bytes())
+    return Recurrent(Vocabulary.load(folder), window, ExportedNetwork.load(folder))
