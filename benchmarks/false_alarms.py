@@ -19,7 +19,7 @@ from sentiflow.text.fingerprints import repeat_keys, text_keys
 Trial = tuple[str, pl.DataFrame, pl.DataFrame]  # its kind, the batch, the earlier rows
 
 # Name: file, label column, and the column that tells products or periods apart.
-# Thresholds are chosen on the development sets alone.
+# Choose thresholds on the development sets alone.
 SETS = {
     "development": {
         "yelp": ("uci/yelp_labelled.txt", None, None),

@@ -14,6 +14,8 @@ _SAMPLE = 2_000
 # The batch may be from a new domain, where the earlier rows are only about half as good a guide.
 _TRUST = 0.5
 _FEW_CORRECTIONS = 30
+# The second opinion learned from the old labels, so it cannot vouch for replacing many of them.
+_CORRECTABLE_SHARE = 0.25
 _CHANGED = pl.col("label") != pl.col("was")
 
 
@@ -37,7 +39,7 @@ def measure(
         measurements += [_flipped(fresh, on_fresh, classes), _shuffled(fresh, on_fresh, classes)]
     if not changed.is_empty():
         on_changed = opinion.take(slice(len(fresh), None))
-        measurements.append(_rewritten(repeated, changed, on_changed, classes))
+        measurements.append(_rewritten(repeated, changed, on_changed, classes, len(latest)))
     return measurements
 
 
@@ -86,13 +88,18 @@ def _shuffled(rows: pl.DataFrame, opinion: Opinion, classes: list[str]) -> Measu
 
 
 def _rewritten(
-    repeated: pl.DataFrame, changed: pl.DataFrame, opinion: Opinion, classes: list[str]
+    repeated: pl.DataFrame,
+    changed: pl.DataFrame,
+    opinion: Opinion,
+    classes: list[str],
+    history: int,
 ) -> Measurement:
-    """Corrections are few, or the wording bears them out."""
+    """Corrections are few, or a small part of the `history` that the wording bears out."""
     count = len(repeated.filter(_CHANGED))
     before = opinion.scores_for(class_indices(changed["was"], classes))
     supported = int(np.sum(opinion.scores_for(opinion.labels) > before))
-    excused = count <= _FEW_CORRECTIONS or surely_at_least(supported, len(changed)) > 0.5
+    borne_out = surely_at_least(supported, len(changed)) > 0.5
+    excused = count <= _FEW_CORRECTIONS or (borne_out and count <= _CORRECTABLE_SHARE * history)
     pairs = sum(len(repeated.filter(label=c)) * len(repeated.filter(was=c)) for c in classes)
     count_if_shuffled = len(repeated) - pairs / len(repeated)
     return Measurement(

@@ -26,6 +26,10 @@ class Measurement:
     suspects: pl.DataFrame
 
 
+def share(rows: pl.DataFrame, condition: pl.Expr) -> float:
+    return len(rows.filter(condition)) / max(len(rows), 1)
+
+
 def surely_at_least(count: float, total: float) -> float:
     """The lower end of Wilson's interval for a share, so that a few rows prove little."""
     if total == 0:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from sentiflow.corpus.measurement import CUT_OFF_ADVICE, Measurement, sample, surely_at_least
+from sentiflow.corpus.measurement import CUT_OFF_ADVICE, Measurement, sample, share, surely_at_least
 
 _SOMETHING_SAID = r"[\p{L}\p{So}]"
 
@@ -41,40 +41,43 @@ def copies(batch: pl.DataFrame) -> Measurement:
         .sort("extra", descending=True, maintain_order=True)
     )
     is_stock = pl.col("text").str.len_bytes() <= _STOCK_PHRASE_BYTES
-    stock = repeats.filter(is_stock)["extra"].sum()
+    stock = int(repeats.filter(is_stock)["extra"].sum())
     allowed = int(_STOCK_PHRASE_SHARE * len(batch))
     padding = repeats if stock > allowed else repeats.filter(~is_stock)
-    excess = int(repeats["extra"].sum() - min(stock, allowed))
+    excess = int(repeats["extra"].sum()) - min(stock, allowed)
     return Measurement(
         "copies",
         value=excess / len(batch) if excess > _HARMLESS_COPIES else 0.0,
         limit=0.1,
         figures=f"{excess:,} of {len(batch):,} rows are copies beyond ordinary repeats, "
-        f"made from {len(padding):,} texts.",
+        f"made from {len(padding):,} of its texts.",
         advice="The file looks padded: remove the copies, or ask for the original export.",
         suspects=padding,
     )
 
 
 def cut_off(batch: pl.DataFrame, earlier: pl.DataFrame) -> Measurement:
-    """Many texts trail off, or stop unfinished at the same, greatest length."""
+    """Many texts trail off, or stop unfinished at one length far more often than at the next."""
     texts, before, text = sample(batch, _SAMPLE), sample(earlier, _SAMPLE), pl.col("text")
-    # With slack, for a space trimmed after the cut or a character that it split.
-    lengths = [("characters", text.str.len_chars(), 1), ("bytes", text.str.len_bytes(), 2)]
-    if not before.is_empty():  # by itself, an even count of words may be the texts' nature
-        lengths.append(("words", _WORDS, 0))
-    signs = {"trail off in an ellipsis": text.str.contains(_ELLIPSIS)}
-    for unit, length, slack in lengths:
-        cap = int(texts.select(length.fill_null(0).quantile(0.99, "higher")).item())
-        unfinished = length.is_between(cap - slack, cap) & ~text.str.contains(_FINISHED)
-        signs[f"stop unfinished at {cap:,} {unit}"] = unfinished
-    found = (_cut(texts, before, symptom, sign) for symptom, sign in signs.items())
+    # Spans of several lengths, for a space trimmed after the cut or a character that it split.
+    units = [("characters", text.str.len_chars(), 2), ("bytes", text.str.len_bytes(), 3)]
+    if not before.is_empty():  # with nothing to compare, one count of words may be their nature
+        units.append(("words", _WORDS, 1))
+    trailing = text.str.contains(_ELLIPSIS)
+    found = [_cut(texts, trailing, share(before, trailing), "trail off in an ellipsis")]
+    for unit, length, span in units:
+        unfinished = pl.when(~text.str.contains(_FINISHED)).then(length)
+        cap = texts.select(unfinished.drop_nulls().mode().max()).item() or 0
+        shorter, at_cap, longer = (
+            unfinished.is_between(end - span + 1, end) for end in (cap - span, cap, cap + span)
+        )
+        usual = max(share(before, at_cap), share(texts, shorter), share(texts, longer))
+        found.append(_cut(texts, at_cap, usual, f"stop unfinished at {cap:,} {unit}"))
     return max(found, key=lambda each: each.value)
 
 
-def _cut(texts: pl.DataFrame, before: pl.DataFrame, symptom: str, sign: pl.Expr) -> Measurement:
+def _cut(texts: pl.DataFrame, sign: pl.Expr, usual: float, symptom: str) -> Measurement:
     cut = texts.filter(sign)
-    usual = len(before.filter(sign)) / max(len(before), 1)
     # Texts from a template are alike in length too, but they end in the same few ways.
     endings = cut["text"].str.replace(_ELLIPSIS, "").str.tail(3).n_unique()
     return Measurement(

@@ -8,6 +8,7 @@ from sentiflow.corpus.measurement import (
     TOKENS,
     Measurement,
     sample,
+    share,
     surely_at_least,
 )
 from sentiflow.text.cleaning import clean
@@ -104,8 +105,7 @@ def _compare(
 ) -> Measurement:
     """How much more of the batch than of the earlier texts is `odd`."""
     odd = new.filter("odd")["row"]
-    usual = len(old.filter("odd")) / max(len(old), 1)
-    share = len(odd) / max(len(new), 1)
-    figures = f"{share:.0%} of the texts {symptom}, against {usual:.0%} of the earlier ones."
+    now, usual = (share(rows, pl.col("odd")) for rows in (new, old))
+    figures = f"{now:.0%} of the texts {symptom}, against {usual:.0%} of the earlier ones."
     excess = surely_at_least(len(odd), len(new)) - usual
     return Measurement(name, excess, limit, figures, advice, batch[odd])

@@ -70,6 +70,7 @@ SPOILT_IN_ITSELF = [
     ("empty_texts", plus(NEW, ["-", "..."] * 150)),
     ("empty_texts", NEW.with_columns(text=pl.lit(""))),
     ("cut_off", NEW.with_columns(TEXT.str.head(48))),
+    ("cut_off", pl.concat([NEW.head(130).with_columns(TEXT.str.head(48)), NEW.tail(70)])),
     ("cut_off", NEW.with_columns(TEXT.str.head(TEXT.str.len_chars() // 2) + "… Read more")),
 ]
 SPOILT_BY_COMPARISON = [
