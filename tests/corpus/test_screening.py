@@ -89,7 +89,8 @@ def test_a_spoilt_batch_is_stopped_with_examples(check, batch):
     examples = failures(batch)[check].examples
     assert 1 <= len(examples) <= 5
     for row in examples:
-        assert (row["text"], row["label"]) == batch.row(row["line"] - 2)
+        text, label = batch.row(row["line"] - 2)
+        assert (row["text"], row["label"]) == (text.strip(), label)
         assert row["file"] == "new.csv"
 
 
