@@ -1,5 +1,6 @@
 """Keras's own ONNX export, made to give the same bytes for the same network."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -14,6 +15,8 @@ from sentiflow.models.exported_network import INPUT, ExportedNetwork
 
 
 def exported(network: Any) -> ExportedNetwork:
+    # It warns that "freezing failed" when it drops the unused random state of an LSTM's dropout.
+    logging.getLogger("tf2onnx.tf_loader").setLevel(logging.ERROR)
     with TemporaryDirectory() as folder:
         path = Path(folder, "network.onnx")
         network.export(str(path), format="onnx", verbose=False)

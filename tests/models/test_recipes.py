@@ -158,6 +158,21 @@ def test_a_window_marks_the_start_and_keeps_the_end(mask, lines):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("name", NETWORKS[:4])
+def test_an_exported_lstm_agrees_with_keras(name, caplog):
+    from sentiflow.models.keras_export import exported
+    from sentiflow.models.keras_training import start
+    from sentiflow.models.recurrent_networks import build_network
+
+    start(seed=0)
+    network = build_network(recipe(name, embedding_range=1.0), ids=9, classes=3)
+    lines = np.int32([[1, 4, 5, 6, 7], [1, 8, 2, 0, 0]])
+    expected = network(lines).numpy()
+    np.testing.assert_allclose(exported(network)(lines), expected, atol=1e-5)
+    assert "failed" not in caplog.text
+
+
+@pytest.mark.slow
 def test_the_small_lstm_has_the_size_of_its_reference():
     from sentiflow.models.recurrent_networks import build_network
 
