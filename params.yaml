@@ -80,10 +80,10 @@ candidates:
   lstm:
     family: lstm
     max_rows: 60000
-    words: 20000
-    max_tokens: 400 # a longer text keeps its opening and its ending
-    embedding: 64
-    embedding_pace: 0.1 # how fast word vectors learn, relative to the rest
+    words: 30000
+    max_tokens: 600 # a longer text keeps its opening and its ending
+    embedding: 96
+    embedding_pace: 0.05 # how fast word vectors learn, relative to the rest
     units: 64
     word_dropout: 0.2
     dropout: 0.2

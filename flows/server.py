@@ -18,6 +18,8 @@ def prefect_api(workspace: Workspace) -> Iterator[Callable[[], None]]:
     if get_current_settings().api.url:
         yield lambda: None
         return
+    home = workspace.local / "prefect"
+    home.mkdir(parents=True, exist_ok=True)
     port, password = free_port(), f"sentiflow:{secrets.token_urlsafe()}"
     command = [
         *(sys.executable, "-P", "-m", "uvicorn", "--factory"),
@@ -25,7 +27,7 @@ def prefect_api(workspace: Workspace) -> Iterator[Callable[[], None]]:
         *("--log-level", "error"),
     ]
     environment = os.environ | {
-        "PREFECT_HOME": str(workspace.local / "prefect"),
+        "PREFECT_HOME": str(home),
         "PREFECT_SERVER_API_AUTH_STRING": password,
         "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
         "PREFECT_UI_ENABLED": "false",

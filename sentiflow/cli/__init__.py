@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from sentiflow.cli import data, pipeline, scoring
+from sentiflow.cli import data, operating, pipeline, scoring, serving
 from sentiflow.errors import SentiflowError
 from sentiflow.privacy import silence_telemetry
 
@@ -12,7 +12,11 @@ _WRONG_CALL, _INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[*pipeline.COMMANDS, *data.COMMANDS, *scoring.COMMANDS],
+    commands=[
+        command
+        for group in (pipeline, data, scoring, serving, operating)
+        for command in group.COMMANDS
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="sentiflow")

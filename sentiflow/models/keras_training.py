@@ -1,7 +1,8 @@
 """The training loop that all Keras networks share. Importing this imports TensorFlow."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import keras
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 
 from sentiflow.arrays import Ints
 
-Batches = Callable[[], Iterable[tuple[NDArray[Any], Ints]]]
+Batch = tuple[NDArray[Any], Ints]
+Batches = Callable[[], Iterable[Batch]]
 """Called once per epoch; gives inputs and labels."""
 
 log = logging.getLogger(__name__)
@@ -37,39 +39,35 @@ def train_keeping_best(
     """Train a network that outputs logits, and leave it at its best epoch. Gives curves, facts."""
     loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     network.compile(optimizer, loss, metrics=["accuracy"], jit_compile=False)
-    best = keras.callbacks.EarlyStopping(
-        "val_loss", patience=patience or epochs, restore_best_weights=True
-    )
-    history = network.fit(
-        _dataset(network, train).repeat(),
-        validation_data=_dataset(network, validation),
-        validation_steps=sum(1 for _ in validation()),
-        epochs=epochs,
-        steps_per_epoch=steps,
-        callbacks=[best, _Progress()],
-        shuffle=False,
-        verbose=0,
-    ).history
-    curves = {
-        f"{side}_{measure}": history[prefix + measure]
-        for side, prefix in [("train", ""), ("validation", "val_")]
-        for measure in ["loss", "accuracy"]
-    }
+    curves: dict[str, list[float]] = defaultdict(list)
+    best_epoch, best_weights = 0, network.get_weights()
+    # Not `fit`: feeding it from a generator makes TensorFlow retune malloc, for the worse.
+    for epoch in range(epochs):
+        batches = _with_progress(train(), steps, f"epoch {epoch + 1} of {epochs}")
+        for side, measures in {
+            "train": _one_pass(network.train_on_batch, batches),
+            "validation": _one_pass(network.test_on_batch, validation()),
+        }.items():
+            for name, value in measures.items():
+                curves[f"{side}_{name}"].append(value)
+        if np.argmin(curves["validation_loss"]) == epoch:
+            best_epoch, best_weights = epoch, network.get_weights()
+        elif patience and epoch - best_epoch >= patience:
+            break
+    network.set_weights(best_weights)
     layers = {layer.name: layer.count_params() for layer in network.layers if layer.weights}
-    facts = {"best_epoch": best.best_epoch + 1, "parameters": network.count_params()}
-    return curves, facts | {"layers": layers}
+    facts = {"best_epoch": best_epoch + 1, "parameters": network.count_params(), "layers": layers}
+    return dict(curves), facts
 
 
-def _dataset(network: keras.Model, batches: Batches) -> tf.data.Dataset:
-    (inputs,) = network.inputs
-    signature = tf.TensorSpec(inputs.shape, inputs.dtype), tf.TensorSpec([None], np.int64)
-    return tf.data.Dataset.from_generator(batches, output_signature=signature)
+def _one_pass(step: Callable[..., list[float]], batches: Iterable[Batch]) -> dict[str, float]:
+    results = np.array([(*step(inputs, labels), len(labels)) for inputs, labels in batches])
+    loss, accuracy = np.average(results[:, :2], axis=0, weights=results[:, 2])
+    return {"loss": float(loss), "accuracy": float(accuracy)}
 
 
-class _Progress(keras.callbacks.Callback):  # type: ignore[misc]
-    def on_epoch_begin(self, epoch: int, logs: object = None) -> None:
-        self.stage = f"epoch {epoch + 1} of {self.params['epochs']}"
-
-    def on_train_batch_end(self, batch: int, logs: object = None) -> None:
-        if batch % 20 == 0:
-            log.debug("%s, %d%%", self.stage, 100 * batch / self.params["steps"])
+def _with_progress(batches: Iterable[Batch], steps: int, stage: str) -> Iterator[Batch]:
+    for step, batch in enumerate(batches):
+        if step % 20 == 0:
+            log.debug("%s, %d%%", stage, 100 * step / steps)
+        yield batch

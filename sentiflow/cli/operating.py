@@ -1,0 +1,5 @@
+"""Commands that operate a workspace."""
+
+import click
+
+COMMANDS: list[click.Command] = []

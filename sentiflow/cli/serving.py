@@ -1,0 +1,5 @@
+"""Commands that serve and explain a model."""
+
+import click
+
+COMMANDS: list[click.Command] = []

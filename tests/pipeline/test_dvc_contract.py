@@ -1,0 +1,73 @@
+"""The flow and DVC's own commands share one graph, one lock file and one cache."""
+
+import json
+import shutil
+
+import pytest
+from sentiflow.tasks import fingerprint
+from user import CHECKOUT, stages_that
+
+from sentiflow.params import default_params
+from sentiflow.workspace import Workspace
+
+
+def test_a_models_settings_rerun_only_that_model_and_old_settings_come_from_the_cache(user):
+    user.commit()
+    user.set({"candidates.nb.smoothing": 0.5})
+    assert "candidates.nb.smoothing" in user.dvc("params", "diff")
+    assert stages_that("ran", user.json("run")) == {"train@nb", "evaluate@nb", "select"}
+
+    user.set({"candidates.nb.smoothing": 1})
+    summary = user.json("run")
+    assert stages_that("restored", summary) == {"train@nb", "evaluate@nb", "select"}
+    assert summary["decision"] == "unchanged"
+    assert json.loads(user.dvc("status", "--json")) == {}
+
+
+def test_dvc_repro_alone_registers_and_leaves_the_flow_nothing_to_do(user):
+    user.set({"models": ["nb"], "candidates.nb.smoothing": 2.5})
+    user.dvc("repro")
+    assert user.registry().find("2").candidate == "nb"
+    summary = user.json("run")
+    assert summary["stages"] == {}
+    assert summary["decision"] == "unchanged"
+
+
+def test_an_experiment_is_logged_but_never_moves_the_champion(user):
+    user.commit()
+    # Outside an experiment, a new split would make a new champion.
+    user.dvc("exp", "run", "--name", "reseeded", "-S", "split.seed=7", "-S", "models=[nb]")
+    registry = user.registry()
+    assert [int(each.version) for each in registry.client.search_model_versions()] == [1]
+    assert registry.find("champion").number == 1
+    assert registry.client.search_runs(["1"], "tags.dvc_experiment = 'reseeded'")
+    assert "reseeded" in user.dvc("exp", "list")
+
+
+def test_a_deleted_store_is_filled_again(user):
+    shutil.rmtree(user.workspace.store)
+    summary = user.json("run")
+    assert not stages_that("ran", summary)
+    assert summary["champion"]["version"] == 1
+
+
+@pytest.mark.parametrize(
+    ("module", "stages"),
+    [
+        ("models/lstm_onnx.py", {"train@lstm", "evaluate@lstm"}),
+        ("models/naive_bayes.py", {"train@nb", "evaluate@nb"}),
+        ("cli/views.py", set()),
+    ],
+)
+def test_an_edit_touches_only_the_stages_that_import_it(module, stages, tmp_path, monkeypatch):
+    library = shutil.copytree(CHECKOUT / "sentiflow", tmp_path / "sentiflow")
+    monkeypatch.setattr("sentiflow.__file__", str(library / "__init__.py"))
+    workspace = Workspace(tmp_path)
+
+    def fingerprints():
+        fingerprint.run(workspace, default_params())
+        return {(file.name, file.read_text()) for file in workspace.code.iterdir()}
+
+    before = fingerprints()
+    (library / module).write_text((library / module).read_text() + "EDITED = True\n")
+    assert {stage for stage, _ in fingerprints() - before} == stages
