@@ -59,7 +59,12 @@ def character_at(data: Ints, at: int, kinds: Ints) -> tuple[int, int]:
 
 
 @compiled
+def hash_byte(state: np.uint64, byte: int) -> np.uint64:
+    return (state ^ np.uint64(byte)) * _HASH_PRIME
+
+
+@compiled
 def extend_hash(state: np.uint64, data: Ints, start: int, end: int) -> np.uint64:
     for at in range(start, end):
-        state = (state ^ np.uint64(data[at])) * _HASH_PRIME
+        state = hash_byte(state, data[at])
     return state

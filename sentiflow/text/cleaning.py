@@ -45,7 +45,8 @@ def strip_markup(text: str) -> str:
 def normalize(texts: pl.Series) -> pl.Series:
     beyond_ascii = texts.str.len_bytes() != texts.str.len_chars()
     texts = _change_rows(texts, beyond_ascii, _plain_characters)
-    return texts.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    # Two searches for literals are several times faster than one for any run of white space.
+    return texts.str.replace_all(r"[\t-\r]", " ").str.replace_all("  +", " ").str.strip_chars()
 
 
 def _escape_stray(match: re.Match[str]) -> str:
@@ -55,7 +56,8 @@ def _escape_stray(match: re.Match[str]) -> str:
 
 
 def _plain_characters(texts: pl.Series) -> pl.Series:
-    return texts.str.replace_all("[‘’´]", "'").str.normalize("NFKC")
+    plain = texts.str.replace_all("[‘’´]", "'").str.normalize("NFKC")
+    return plain.str.replace_all(r"[^\S ]", " ")
 
 
 def _change_rows(

@@ -17,11 +17,12 @@ from sentiflow.text.characters import (
     character_at,
     character_kinds,
     extend_hash,
+    hash_byte,
     utf8,
 )
 
 _NEGATIONS = {"cannot", "neither", "never", "no", "nobody", "none", "nor", "not", "nothing"}
-_APOSTROPHE = ord("'")
+_APOSTROPHE, _SPACE = ord("'"), ord(" ")
 _ROWS_AT_ONCE = 5_000
 
 
@@ -45,21 +46,27 @@ def spelled_tokens(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Seri
 
 def word_ids(words: pl.Series) -> Ints:
     encoded = utf8(words)
-    return _hash_spans(encoded.values, encoded.offsets[:-1], encoded.offsets[1:])
+    return _hash_words(encoded.values, encoded.offsets)
 
 
 def _ids(cleaned: pl.Series, settings: TokenSettings) -> Ragged:
     if settings.toktok or settings.stem or settings.stop_words != "keep":
         words, offsets = spelled_tokens(cleaned, settings)
         return Ragged(word_ids(words), offsets)
-    data, bounds, offsets = _split(cleaned, settings)
-    return Ragged(_hash_spans(data, bounds[:-1:2], bounds[1::2]), offsets)
+    text = utf8(cleaned.str.to_lowercase())
+    ids, _, offsets = _scan(
+        text.values, text.offsets, character_kinds(), settings.punctuation, False
+    )
+    return Ragged(ids, offsets)
 
 
 def _own_words(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Series, Ints]:
-    data, bounds, offsets = _split(cleaned, settings)
+    text = utf8(cleaned.str.to_lowercase())
+    _, bounds, offsets = _scan(
+        text.values, text.offsets, character_kinds(), settings.punctuation, True
+    )
     tokens_and_gaps = pa.LargeStringArray.from_buffers(
-        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(data)
+        len(bounds) - 1, pa.py_buffer(bounds), pa.py_buffer(text.values)
     )
     return pl.Series(tokens_and_gaps).gather_every(2), offsets
 
@@ -74,47 +81,67 @@ def _toktok_words(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Serie
     return rows.explode(empty_as_null=False), offsets_of(rows.list.len().to_numpy())
 
 
-def _split(cleaned: pl.Series, settings: TokenSettings) -> tuple[Ints, Ints, Ints]:
-    text = utf8(cleaned.str.to_lowercase())
-    bounds, offsets = _find_tokens(
-        text.values, text.offsets, character_kinds(), settings.punctuation
-    )
-    return text.values, bounds, offsets
-
-
 @compiled
-def _find_tokens(data: Ints, rows: Ints, kinds: Ints, punctuation: bool) -> tuple[Ints, Ints]:
-    """Each token's first byte and end in turn, closed by the end of the data; and row offsets."""
-    bounds = np.empty(2 * len(data) + 1, np.int64)
+def _scan(
+    data: Ints, rows: Ints, kinds: Ints, punctuation: bool, locate: bool
+) -> tuple[Ints, Ints, Ints]:
+    """Token ids, bounds and row offsets, in one pass.
+
+    With `locate`, bounds are each token's first byte and end in turn, then the end of the data.
+    """
+    ids = np.empty(len(data), np.uint32)
+    bounds = np.empty(2 * len(data) * locate + 1, np.int64)
     offsets = np.zeros(len(rows), np.int64)
     count = 0
     for row in range(len(rows) - 1):
         at, end = rows[row], rows[row + 1]
         while at < end:
-            start = at
-            kind, at = character_at(data, at, kinds)
-            if kind == SPACE or (kind == PUNCTUATION and not punctuation):
-                continue
-            while kind == LETTER and at < end:
-                # An apostrophe between letters belongs to the word: "don't".
-                inner_apostrophe = data[at] == _APOSTROPHE and at + 1 < end
-                kind, after = character_at(data, at + inner_apostrophe, kinds)
-                if kind == LETTER:
-                    at = after
-            bounds[2 * count], bounds[2 * count + 1] = start, at
+            start, state = at, HASH_START
+            while at < end and data[at] < 0x80 and kinds[data[at]] == LETTER:
+                state, at = hash_byte(state, data[at]), at + 1
+            # Most tokens are ASCII letters up to a space, and are done.
+            if at == start or (at < end and data[at] != _SPACE):
+                kind, after = _token_at(data, at, end, kinds, at > start)
+                state, at = extend_hash(state, data, at, after), after
+                if kind == SPACE or (kind == PUNCTUATION and not punctuation):
+                    continue
+            ids[count] = _id(state)
+            if locate:
+                bounds[2 * count], bounds[2 * count + 1] = start, at
             count += 1
+            at += at < end and data[at] == _SPACE
         offsets[row + 1] = count
-    bounds[2 * count] = len(data)
-    return bounds[: 2 * count + 1], offsets
+    bounds[2 * count * locate] = len(data)
+    return ids[:count], bounds[: 2 * count * locate + 1], offsets
 
 
 @compiled
-def _hash_spans(data: Ints, starts: Ints, ends: Ints) -> Ints:
-    ids = np.empty(len(starts), np.uint32)
-    for index in range(len(starts)):
-        state = extend_hash(HASH_START, data, starts[index], ends[index])
-        ids[index] = state ^ (state >> np.uint64(32))
+def _token_at(data: Ints, at: int, end: int, kinds: Ints, in_word: bool) -> tuple[int, int]:
+    """The kind and the end of the token that starts at a byte or, `in_word`, goes on there."""
+    token = LETTER
+    if not in_word:
+        token, at = character_at(data, at, kinds)
+    while token == LETTER and at < end:
+        # An apostrophe between letters belongs to the word: "don't".
+        inner_apostrophe = data[at] == _APOSTROPHE and at + 1 < end
+        kind, after = character_at(data, at + inner_apostrophe, kinds)
+        if kind != LETTER:
+            break
+        at = after
+    return token, at
+
+
+@compiled
+def _hash_words(data: Ints, offsets: Ints) -> Ints:
+    ids = np.empty(len(offsets) - 1, np.uint32)
+    for word in range(len(ids)):
+        ids[word] = _id(extend_hash(HASH_START, data, offsets[word], offsets[word + 1]))
     return ids
+
+
+@compiled
+def _id(state: np.uint64) -> np.uint32:
+    return np.uint32(state ^ (state >> np.uint64(32)))
 
 
 @cache
