@@ -67,9 +67,7 @@ stages:
       params:
         - candidates.${item}
         - data.stars
-        - features
         - selection
-        - tokens
         - training
       outs:
         - data/models/${item}

@@ -52,6 +52,13 @@ selection:
 
 gate:
   significance: 0.05 # the most often that a challenger no better than the champion is promoted
+  must_pass: must-pass.csv # if this file exists, a challenger must get each of its rows right
+  approval: automatic # or manual: one that passes waits for `sentiflow promote`
+
+# Where `sentiflow schedule` looks for new files.
+inbox:
+  folder: inbox
+  settle_seconds: 30 # a file that changed more recently may be half-written, and waits
 
 registry:
   name: sentiflow # of the registered model and the experiment in MLflow

@@ -3,11 +3,15 @@
 import logging
 import time
 from pathlib import Path
+from typing import Any
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
 from sentiflow.tasks.graph import Graph, Outcome, open_graph
+from sentiflow.tasks.stages import ParamsEditedError
 
+from sentiflow.errors import SentiflowError, UnavailableError
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -15,7 +19,19 @@ log = logging.getLogger(__name__)
 _BOOKKEEPING = ("link", "fingerprint")
 
 
-@task(task_run_name="{name}", cache_policy=NO_CACHE)  # DVC is the cache
+def _may_pass(task: Any, run: Any, state: State[Any]) -> bool:
+    """A server that is down or a busy disk is worth another try. Bad data is not."""
+    error = state.result(raise_on_failure=False)
+    return isinstance(error, UnavailableError) or not isinstance(error, SentiflowError)
+
+
+@task(
+    task_run_name="{name}",
+    cache_policy=NO_CACHE,  # DVC is the cache
+    retries=2,
+    retry_delay_seconds=[2, 8],
+    retry_condition_fn=_may_pass,
+)
 def update_stage(graph: Graph, name: str) -> Outcome:
     log.debug("", extra={"activity": name})
     started = time.perf_counter()
@@ -29,5 +45,9 @@ def update_stage(graph: Graph, name: str) -> Outcome:
 
 @flow(name="sentiflow-retrain")
 def retrain(workspace: Path) -> dict[str, Outcome]:
-    with open_graph(Workspace(workspace)) as graph:
-        return {name: update_stage(graph, name) for name in graph.stages}
+    while True:
+        try:
+            with open_graph(Workspace(workspace)) as graph:
+                return {name: update_stage(graph, name) for name in graph.stages}
+        except ParamsEditedError:
+            log.info("  params.yaml was edited; going over the stages again")

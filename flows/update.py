@@ -23,8 +23,13 @@ class Updater(ExitStack):
         self._workspace = workspace
         self._wait_for_prefect = self._start_prefect() if expect_work else None
 
-    def update(self) -> dict[str, Any]:
-        """The run's summary. Call with the workspace locked."""
+    def update(self, record: dict[str, Any]) -> dict[str, Any]:
+        """The run's summary; its gist also goes into `record`. Call with the workspace locked."""
+        summary = self._update()
+        record |= {key: summary[key] for key in ("decision", "reason", "champion")}
+        return summary
+
+    def _update(self) -> dict[str, Any]:
         workspace, params = self._workspace, load_params(self._workspace.params)
         with open_graph(workspace) as graph:
             up_to_date = graph.is_up_to_date()

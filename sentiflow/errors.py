@@ -3,3 +3,7 @@
 
 class SentiflowError(Exception):
     """A wrong call or unusable input. The message names the cause and, if there is one, the fix."""
+
+
+class UnavailableError(SentiflowError):
+    """A server that the user has configured does not answer. That may pass."""

@@ -42,6 +42,7 @@ class Params(settings.Section):
     training: settings.TrainingSettings
     selection: settings.SelectionSettings
     gate: settings.GateSettings
+    inbox: settings.InboxSettings
     registry: settings.RegistrySettings
     candidates: dict[CandidateName, Candidate]
 
@@ -66,13 +67,13 @@ class Params(settings.Section):
 
 
 def default_params() -> Params:
-    return _parse(TEMPLATE.read_bytes())
+    return parse_params(TEMPLATE.read_bytes())
 
 
 def load_params(path: Path, changes: Mapping[str, Any] | None = None) -> Params:
     """The settings in a file, or the defaults where it does not exist yet."""
     source = path.read_bytes() if path.exists() else TEMPLATE.read_bytes()
-    return _parse(_edited(source, changes) if changes else source)
+    return parse_params(_edited(source, changes) if changes else source)
 
 
 def update_params(path: Path, changes: Mapping[str, Any]) -> None:
@@ -81,7 +82,7 @@ def update_params(path: Path, changes: Mapping[str, Any]) -> None:
         write_atomically(path, _edited(path.read_bytes(), changes))
 
 
-def _parse(source: bytes) -> Params:
+def parse_params(source: bytes) -> Params:
     try:
         return Params.model_validate(_read_yaml(YAML(typ="safe"), source))
     except ValidationError as error:
@@ -100,7 +101,7 @@ def _describe(fault: Mapping[str, Any]) -> str:
 
 
 def _edited(source: bytes, changes: Mapping[str, Any]) -> bytes:
-    _parse(source)
+    parse_params(source)
     yaml = YAML()
     yaml.width = 200
     document = _read_yaml(yaml, source)

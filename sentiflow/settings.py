@@ -73,6 +73,13 @@ class SelectionSettings(Section):
 
 class GateSettings(Section):
     significance: Share
+    must_pass: str
+    approval: Literal["automatic", "manual"]
+
+
+class InboxSettings(Section):
+    folder: str
+    settle_seconds: Annotated[float, Field(ge=0)]
 
 
 class RegistrySettings(Section):

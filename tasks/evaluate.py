@@ -9,8 +9,10 @@ import polars as pl
 from sentiflow.tasks.prepared import load_examples
 
 from sentiflow.arrays import Floats
+from sentiflow.evaluation.behaviour import behaviour_scores
 from sentiflow.evaluation.metrics import measure
 from sentiflow.evaluation.scorecard import scorecard
+from sentiflow.figures import METRIC_NAMES
 from sentiflow.files import files_in, read_json, write_json
 from sentiflow.models.classifier import Classifier
 from sentiflow.params import Params
@@ -28,8 +30,8 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
         return
 
     classifier = Classifier.load(workspace.classifier(candidate))
-    test = load_examples(workspace, params, "test")
-    train = load_examples(workspace, params, "train").sample(_TRAIN_ROWS_SCORED)
+    test = load_examples(workspace, "test")
+    train = load_examples(workspace, "train").sample(_TRAIN_ROWS_SCORED)
     probabilities = classifier.probabilities(test.documents)
     decide, labels = classifier.card.calibration.decide, classifier.card.labels
     on_train = decide(classifier.probabilities(train.documents))
@@ -38,14 +40,13 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
         "train": measure(train.labels, on_train, classifier.card.ratings),
         "validation": record["validation"],
         "test": scorecard(classifier.card, test.labels, probabilities),
+        "behaviour": behaviour_scores(classifier, train.documents.cleaned),
         "fit_seconds": record["fit_seconds"],
         "reviews_per_second": _scoring_speed(classifier, workspace),
         "megabytes": round(size / 1e6, 2),
     }
     headline = {
-        side: {
-            name: card[side][name] for name in ("accuracy", "macro_f1", "mae") if name in card[side]
-        }
+        side: {name: card[side][name] for name in METRIC_NAMES if name in card[side]}
         for side in ("validation", "test")
     }
     answers = [

@@ -4,6 +4,7 @@ import ast
 import shutil
 from collections.abc import Iterable
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from sentiflow.tasks.stages import PER_CANDIDATE, SHARED
@@ -34,6 +35,14 @@ def run(workspace: Workspace, params: Params) -> None:
     workspace.code.mkdir(parents=True)
     for stage, fingerprint in fingerprints.items():
         (workspace.code / stage).write_text(fingerprint)
+
+
+def code_version() -> str:
+    """The release, and a hash that also tells edited copies of it apart."""
+    stages = [f"sentiflow.tasks.{stage}" for stage in (*SHARED, *PER_CANDIDATE)]
+    folder = Path(sentiflow.__file__).parent / "models"
+    families = [f"sentiflow.models.{file.stem}" for file in folder.glob("*.py")]
+    return f"{version('sentiflow')}+{_code_digest([*stages, *families])[:8]}"
 
 
 def _code_digest(modules: Iterable[str]) -> str:

@@ -14,10 +14,11 @@ from dvc.repo import Repo, lock_repo
 from dvc.repo.reproduce import plan_repro
 from dvc.stage import PipelineStage
 from dvc.stage.cache import RunCacheNotFoundError
-from sentiflow.tasks.stages import run_stage
+from sentiflow.tasks.repair import repair
+from sentiflow.tasks.stages import ParamsEditedError, run_stage
 
-from sentiflow.corpus.batches import list_batches
 from sentiflow.errors import SentiflowError
+from sentiflow.params import load_params
 from sentiflow.workspace import Workspace
 
 Outcome = Literal["unchanged", "restored", "ran"]
@@ -27,21 +28,7 @@ class Graph:
     def __init__(self, workspace: Workspace, repo: Repo) -> None:
         self.workspace = workspace
         self._repo = repo
-
-    def secure_batches(self) -> None:
-        """Track new batches, and put back any that were deleted or edited."""
-        for batch in list_batches(self.workspace.batches):
-            pointer = batch.folder.with_suffix(".dvc")
-            if not pointer.exists():
-                self._repo.add(str(batch.folder))
-                continue
-            stage = self._repo.stage.load_one(str(pointer))
-            if not stage.changed():
-                continue
-            if batch.is_intact():
-                self._repo.add(str(batch.folder))  # it was the cached copy that went missing
-            elif stage.outs_cached():
-                self._repo.checkout([str(pointer)], force=True)
+        self._params = load_params(workspace.params)
 
     @cached_property
     def stages(self) -> dict[str, PipelineStage]:
@@ -58,6 +45,8 @@ class Graph:
         return not any(stage.changed() for stage in self.stages.values())
 
     def update(self, name: str, *, force: bool = False) -> Outcome:
+        if load_params(self.workspace.params) != self._params:
+            raise ParamsEditedError("params.yaml was edited, so earlier stages may be out of date")
         stage = self.stages[name]
         if not force and not stage.changed():
             return "unchanged"
@@ -83,6 +72,7 @@ def open_graph(workspace: Workspace) -> Iterator[Graph]:
     try:
         # DVC resolves names against the current folder.
         with chdir(workspace.root), Repo(str(workspace.root)) as repo, lock_repo(repo):
+            repair(workspace, repo)
             yield Graph(workspace, repo)
     except DvcException as error:
         raise SentiflowError(f"DVC: {' '.join(str(error).split())}") from error

@@ -33,6 +33,7 @@ def run(workspace: Workspace, params: Params) -> None:
     summary = {
         "sample": not batches,
         "batches": [batch.name for batch in used],
+        "excluded": params.data.excluded,
         "rows": {"read": read, "kept": reviews.height, **sides},
         "data_hash": digest(workspace.reviews),
         # Models can be compared only if they share this: the same deal, the same kind of labels.

@@ -57,5 +57,5 @@ class Intake:
         return receipts
 
     def _secure_batches(self) -> None:
-        with open_graph(self._workspace) as graph:
-            graph.secure_batches()
+        with open_graph(self._workspace):
+            pass  # opening it puts new batches under DVC, and restores damaged ones

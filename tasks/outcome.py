@@ -12,10 +12,12 @@ def standing_decision(workspace: Workspace, params: Params) -> dict[str, Any] | 
     """If the registry has already judged this workspace's winner, nothing is left to do."""
     from sentiflow.tasks.register import registered_winner, unchanged
 
+    from sentiflow.registry.promotion import is_settled
     from sentiflow.registry.versions import Registry
 
-    version = registered_winner(Registry(workspace, params.registry.name))
-    return unchanged(version) if version and "verdict" in version.tags else None
+    registry = Registry(workspace, params.registry.name)
+    version = registered_winner(registry)
+    return unchanged(version) if version and is_settled(registry, version, params) else None
 
 
 def run_summary(

@@ -5,17 +5,18 @@ import polars as pl
 from sentiflow.arrays import Ragged
 from sentiflow.files import read_json
 from sentiflow.models.family import Examples
-from sentiflow.params import Params
+from sentiflow.settings import FeatureSettings, TokenSettings
 from sentiflow.text.documents import Documents
 from sentiflow.workspace import Side, Workspace
 
 
-def load_examples(workspace: Workspace, params: Params, side: Side) -> Examples:
+def load_examples(workspace: Workspace, side: Side) -> Examples:
     rows = pl.read_parquet(workspace.cleaned(side))
+    # The settings that made these files, which params.yaml may no longer hold.
     documents = Documents(
         rows["text"],
-        params.tokens,
-        params.features.longest_ngram,
+        TokenSettings(**read_json(workspace.tokens(side).with_suffix(".json"))),
+        FeatureSettings(**read_json(workspace.ngrams(side).with_suffix(".json"))).longest_ngram,
         cache=workspace.cache,
         known_tokens=Ragged.load(workspace.tokens(side)),
         known_ngrams=Ragged.load(workspace.ngrams(side)),

@@ -1,17 +1,18 @@
 """Log the run to MLflow, register the winner and gate it. Doing so twice changes nothing."""
 
 import os
-from importlib.metadata import version as installed_version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from sentiflow.tasks.fingerprint import code_version
+
 from sentiflow.files import digest, digest_of_values, read_json, write_json
 from sentiflow.params import Params
 from sentiflow.registry.packaging import write_package
-from sentiflow.registry.promotion import gate
+from sentiflow.registry.promotion import gate, is_settled
 from sentiflow.registry.runs import RunLog
-from sentiflow.registry.versions import Registry, Version
+from sentiflow.registry.versions import PROVENANCE, Registry, Version
 from sentiflow.workspace import Workspace
 
 
@@ -21,7 +22,7 @@ def run(workspace: Workspace, params: Params) -> None:
     facts = {
         "data": "sample" if corpus["sample"] else "batches",
         "data_hash": corpus["data_hash"],
-        "code_version": f"{installed_version('sentiflow')}+{digest(workspace.code)[:8]}",
+        "code_version": code_version(),
     }
     if experiment := os.environ.get("DVC_EXP_NAME"):
         facts["dvc_experiment"] = experiment
@@ -60,14 +61,20 @@ def _register(registry: Registry, runs: dict[str, str], facts: dict[str, str]) -
         "identity": _winner_identity(workspace),
         "baseline": corpus["baseline"],
     }
+    provenance = {
+        "format": 1,
+        "params": workspace.params.read_text(encoding="utf-8"),
+        "corpus": corpus,
+        "test": read_json(workspace.scorecard(winner))["test"],
+    }
     with TemporaryDirectory() as package:
         write_package(workspace.classifier(winner), Path(package))
+        write_json(Path(package, PROVENANCE), provenance)
         return registry.register(runs[winner], Path(package), tags)
 
 
 def _decide(registry: Registry, version: Version, params: Params) -> dict[str, Any]:
-    # A version faces the gate once. So an alias that someone has moved since stays where it is.
-    if "verdict" in version.tags:
+    if is_settled(registry, version, params):
         return unchanged(version)
     verdict = gate(registry, version, params)
     return {

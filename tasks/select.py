@@ -1,5 +1,7 @@
 """Pick the winner. Only validation rows have a say."""
 
+import shutil
+
 import numpy as np
 import polars as pl
 
@@ -11,6 +13,7 @@ from sentiflow.workspace import Workspace
 
 
 def run(workspace: Workspace, params: Params) -> None:
+    _clear_former_candidates(workspace, params)
     cards = {name: read_json(workspace.scorecard(name)) for name in params.models}
     left_out = {name: card["left_out"] for name, card in cards.items() if "left_out" in card}
     if len(left_out) == len(cards):
@@ -30,6 +33,13 @@ def run(workspace: Workspace, params: Params) -> None:
         "majority": _majority_baseline(workspace, params),
     }
     write_json(workspace.selection, selection)
+
+
+def _clear_former_candidates(workspace: Workspace, params: Params) -> None:
+    """DVC no longer updates their folders, but still has them in its cache."""
+    for folder in [*workspace.models.glob("*/"), *workspace.evaluation.glob("*/")]:
+        if folder.name not in params.models:
+            shutil.rmtree(folder)
 
 
 def _majority_baseline(workspace: Workspace, params: Params) -> dict[str, float]:

@@ -15,8 +15,8 @@ log = logging.getLogger(__name__)
 
 
 def run(workspace: Workspace, params: Params, candidate: str) -> None:
-    train = load_examples(workspace, params, "train")
-    validation = load_examples(workspace, params, "validation")
+    train = load_examples(workspace, "train")
+    validation = load_examples(workspace, "validation")
     classes = read_json(workspace.classes)
     try:
         trained = train_classifier(candidate, params, train, validation, classes)

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sentiflow.cli import options
+from sentiflow.cli.terminal import chatter_to, print_json, progress, show
+from sentiflow.cli.views import describe_receipt, print_batches
 from sentiflow.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,7 +26,6 @@ QUARANTINED = 3
 @options.together(options.intake, options.workspace, options.as_json)
 def add(workspace: Workspace, accept: bool, as_json: bool, **what: Any) -> int:
     """Check labelled files, and accept or quarantine them, without training."""
-    from sentiflow.cli.terminal import chatter_to, print_json, progress
     from sentiflow.tasks.setup import writing_to
 
     with progress():
@@ -42,8 +43,6 @@ def add(workspace: Workspace, accept: bool, as_json: bool, **what: Any) -> int:
 @options.together(options.workspace, options.as_json)
 def batches(workspace: Workspace, exclude: list[str], include: list[str], as_json: bool) -> None:
     """List the accepted batches, or exclude one."""
-    from sentiflow.cli.terminal import print_json
-    from sentiflow.cli.views import print_batches
     from sentiflow.corpus.batches import find_batch, list_batches
     from sentiflow.params import load_params, update_params
 
@@ -61,7 +60,7 @@ def batches(workspace: Workspace, exclude: list[str], include: list[str], as_jso
         }
         for batch in accepted
     ]
-    print_json({"batches": listing}) if as_json else print_batches(listing)
+    show({"batches": listing}, print_batches, as_json)
 
 
 def start_intake(
@@ -86,8 +85,6 @@ def start_intake(
 
 
 def announce(receipt: "Receipt") -> None:
-    from sentiflow.cli.views import describe_receipt
-
     log.info("%s", describe_receipt(receipt))
 
 

@@ -11,6 +11,7 @@ from sentiflow.workspace import Workspace
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)
+PORT = click.IntRange(1, 65535)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:

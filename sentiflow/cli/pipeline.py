@@ -8,6 +8,9 @@ import click
 
 from sentiflow.cli import options
 from sentiflow.cli.data import QUARANTINED, announce, start_intake, summarize
+from sentiflow.cli.operating import registry_of
+from sentiflow.cli.terminal import chatter_to, print_json, progress
+from sentiflow.cli.views import print_run
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -22,8 +25,7 @@ def run(workspace: Workspace, models: str | None, accept: bool, as_json: bool, *
 
     With no DATA and no accepted batch, it trains on a sample of IMDb reviews.
     """
-    from sentiflow.cli.terminal import chatter_to, print_json, progress
-    from sentiflow.cli.views import print_run
+    from sentiflow.activity import recording_run
     from sentiflow.flows.update import Updater
     from sentiflow.tasks.setup import writing_to
 
@@ -33,10 +35,13 @@ def run(workspace: Workspace, models: str | None, accept: bool, as_json: bool, *
         with (
             writing_to(workspace),
             chatter_to(workspace.logs / "run.log"),
+            recording_run(workspace) as record,
             Updater(workspace, expect_work=intake.has_new_files) as updater,
         ):
             receipts = intake.complete(override=accept, announce=announce)
-            summary = updater.update() if all(each.accepted for each in receipts) else None
+            summary = updater.update(record) if all(each.accepted for each in receipts) else None
+            if not summary:
+                record |= {"decision": "skipped", "reason": "A batch was quarantined."}
     if as_json:
         files = {"files": [asdict(receipt) for receipt in receipts]}
         print_json(summary | files if summary else summarize(receipts))
@@ -46,24 +51,21 @@ def run(workspace: Workspace, models: str | None, accept: bool, as_json: bool, *
 
 
 @click.command()
-@click.option("--port", default=5000, type=click.IntRange(1, 65535), help="Default: 5000.")
+@click.option("--port", default=5000, type=options.PORT, help="Default: 5000.")
 @options.workspace
 def ui(workspace: Workspace, port: int) -> None:
     """Open MLflow's UI, to compare runs and see the registry."""
     import webbrowser
     from contextlib import suppress
 
-    from sentiflow.cli.terminal import chatter_to, progress
-    from sentiflow.params import load_params
     from sentiflow.registry.ui import serve_ui
-    from sentiflow.registry.versions import open_registry
 
     def show(url: str) -> None:
         log.info("MLflow's UI is at %s", url)
         log.debug("Ctrl-C stops it")
         webbrowser.open(url)
 
-    registry = open_registry(workspace, load_params(workspace.params).registry.name)
+    registry = registry_of(workspace)
     with suppress(KeyboardInterrupt), progress(), chatter_to(workspace.logs / "ui.log"):
         serve_ui(registry, port, show)
 
@@ -73,7 +75,6 @@ def ui(workspace: Workspace, port: int) -> None:
 @options.workspace
 def stage(workspace: Workspace, name: str) -> None:
     """Run one stage of dvc.yaml. DVC calls this."""
-    from sentiflow.cli.terminal import chatter_to, progress
     from sentiflow.tasks.stages import run_stage
 
     with progress(), chatter_to(workspace.logs / "stage.log"):

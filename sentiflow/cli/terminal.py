@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,10 @@ _STDOUT, _STDERR = 1, 2
 
 def print_json(document: Any) -> None:
     click.echo(json.dumps(document, indent=2, ensure_ascii=False))
+
+
+def show(result: Any, view: Callable[[Any], None], as_json: bool) -> None:
+    (print_json if as_json else view)(result)
 
 
 def console() -> Console:

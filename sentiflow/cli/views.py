@@ -5,6 +5,7 @@ from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from sentiflow.cli.terminal import console, table
+from sentiflow.figures import METRIC_NAMES, as_points
 
 if TYPE_CHECKING:
     from sentiflow.corpus.intake import Receipt
@@ -45,8 +46,11 @@ def print_run(summary: Mapping[str, Any]) -> None:
     )
     out.print(_leaderboard(summary))
     winner = summary["candidates"][summary["winner"]]["test"]
-    recalls = (f"{label} {_percent(each['recall'])}" for label, each in winner["classes"].items())
+    recalls = (f"{label} {as_points(each['recall'])}" for label, each in winner["classes"].items())
     out.print(f"\nTest recall of {summary['winner']}: {', '.join(recalls)}")
+    if behaviour := summary["candidates"][summary["winner"]]["behaviour"]:
+        kinds = ", ".join(f"{kind} {share:.0%}" for kind, share in behaviour.items())
+        out.print(f"On tricky, model-labelled examples: {kinds}")
     for name, reason in summary["left_out"].items():
         out.print(f"Left out: {name}. {reason}", style="dim")
     out.print(f"\n{describe_decision(summary)}", style="bold")
@@ -70,11 +74,9 @@ def describe_decision(summary: Mapping[str, Any]) -> str:
 
 
 def _leaderboard(summary: Mapping[str, Any]) -> Any:
-    from sentiflow.evaluation.gate import METRIC_NAMES, as_points
-
     metric, cards = summary["metric"], summary["candidates"]
     test = cards[summary["winner"]]["test"]
-    shown = [name for name in ("accuracy", "macro_f1", "mae") if name in test]
+    shown = [name for name in METRIC_NAMES if name in test]
     board = table(
         "model",
         f"validation\n{METRIC_NAMES[metric]}",
@@ -103,23 +105,20 @@ def print_scorecard(card: Mapping[str, Any]) -> None:
         out.print(f"Only the file's test part; {card['not_test_rows']:,} other rows were skipped")
     if card["set_aside"]:
         out.print(f"{card['set_aside']:,} more had no usable text or label")
-    headline = f"accuracy {_percent(card['accuracy'])}, macro-F1 {_percent(card['macro_f1'])}"
+    headline = f"accuracy {as_points(card['accuracy'])}, macro-F1 {as_points(card['macro_f1'])}"
     if "mae" in card:
         headline += f", MAE {card['mae']:.3f}, RMSE {card['rmse']:.3f}"
         headline += f", rank correlation {card['spearman']:.3f}"
     out.print(f"{headline}\n", style="bold")
     classes = table("label", "precision", "recall", "F1", "rows")
     for label, each in card["classes"].items():
-        shares = (_percent(each[name]) for name in ("precision", "recall", "f1"))
+        shares = (as_points(each[name]) for name in ("precision", "recall", "f1"))
         classes.add_row(label, *shares, f"{each['rows']:,}")
     out.print(classes)
 
 
-def _percent(share: float) -> str:
-    return f"{100 * share:.1f}"
-
-
-def print_batches(batches: list[dict[str, Any]]) -> None:
+def print_batches(result: Mapping[str, Any]) -> None:
+    batches = result["batches"]
     if not batches:
         console().print("No batches yet; `sentiflow add FILE` takes one in.")
         return

@@ -1,6 +1,5 @@
 """Decide on a delivery: accept it as a batch, quarantine it, or know it from before."""
 
-import shutil
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
@@ -8,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from sentiflow.corpus import quarantine
 from sentiflow.corpus.batches import SET_ASIDE, Batch, list_batches, next_name
 from sentiflow.corpus.columns import name_key
 from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
@@ -18,9 +18,7 @@ from sentiflow.corpus.reviews import FIELD_PREFIX, Reviews
 from sentiflow.corpus.screening import screen_batch
 from sentiflow.corpus.splits import group_field
 from sentiflow.errors import SentiflowError
-from sentiflow.files import write_json
 from sentiflow.params import Params
-from sentiflow.spreadsheet import write_sheet
 from sentiflow.workspace import Workspace
 
 
@@ -47,7 +45,7 @@ def receipt_if_repeated(workspace: Workspace, delivery: Delivery) -> Receipt | N
     """Recognise a file that was accepted before, without parsing it."""
     asked = {"text": delivery.text, "label": delivery.label}
     for batch in list_batches(workspace.batches):
-        if not batch.folder.exists():
+        if not batch.is_intact():  # it is restored later, under the lock
             continue
         earlier = Receipt(**batch.manifest["receipt"])
         same_columns = all(
@@ -129,20 +127,19 @@ def take_in(
             "receipt": asdict(receipt),
         },
     )
-    shutil.rmtree(workspace.quarantine / delivery.digest, ignore_errors=True)
+    quarantine.release(workspace, delivery.digest)
     return receipt
 
 
 def _quarantine(
     workspace: Workspace, receipt: Receipt, failed: list[Finding], reviews: Reviews
 ) -> Receipt:
-    folder = workspace.quarantine / receipt.digest
+    folder = quarantine.quarantine_folder(workspace, receipt.digest)
     examples = [{"check": each.check, **row} for each in failed for row in each.examples]
     details = str(folder.relative_to(workspace.root))
     receipt = replace(receipt, accepted=False, examples=examples, details=details)
-    write_json(folder / "report.json", {"quarantined_at": _now(), **asdict(receipt)})
     rows = pl.concat([reviews.rows, reviews.set_aside], how="diagonal")
-    write_sheet(rows.select("file", "line", "text", "label"), folder / "rows.csv")
+    quarantine.hold(workspace, receipt.digest, {"quarantined_at": _now(), **asdict(receipt)}, rows)
     return receipt
 
 

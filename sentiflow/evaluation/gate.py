@@ -3,22 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from sentiflow.arrays import Floats
+from sentiflow.evaluation.answers import Answers, numbered
 from sentiflow.evaluation.paired import Difference, compare_classes, compare_errors
+from sentiflow.figures import METRIC_NAMES, as_points
 from sentiflow.settings import Metric
-
-METRIC_NAMES = {"macro_f1": "macro-F1", "accuracy": "accuracy", "mae": "MAE"}
-
-
-@dataclass(frozen=True)
-class Answers:
-    """One model's answer for each test row."""
-
-    labels: pl.Series
-    ratings: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -28,51 +18,45 @@ class Verdict:
     evidence: dict[str, Any] = field(default_factory=dict)
 
 
+def compare(
+    truth: pl.Series, champion: Answers, challenger: Answers
+) -> tuple[dict[str, Difference], dict[str, Difference]]:
+    """The difference in each metric, and in each class's F1."""
+    names, (actual, old, new) = numbered(truth, champion.labels, challenger.labels)
+    differences = compare_classes(actual, old, new, len(names))
+    metrics = {"accuracy": differences.accuracy, "macro_f1": differences.macro_f1}
+    old_errors, new_errors = champion.rating_errors(truth), challenger.rating_errors(truth)
+    if old_errors is not None and new_errors is not None:
+        metrics["mae"] = compare_errors(old_errors, new_errors)
+    return metrics, dict(zip(names, differences.class_f1, strict=True))
+
+
 def judge(
     truth: pl.Series, champion: Answers, challenger: Answers, metric: Metric, significance: float
 ) -> Verdict:
-    # By name, because the two models need not know the same classes.
-    columns = [truth, champion.labels, challenger.labels]
-    names = pl.concat(columns).unique().sort()
-    actual, old, new = (each.cast(pl.Enum(names)).to_physical().to_numpy() for each in columns)
-    differences = compare_classes(actual, old, new, len(names))
-    if metric == "mae":
-        ratings = truth.cast(pl.Float64).to_numpy()
-        overall = compare_errors(
-            *(np.abs(each.ratings - ratings) for each in (champion, challenger))
-        )
-    else:
-        overall = getattr(differences, metric)
-
-    harmed = [
-        name
-        for name, difference in zip(names, differences.class_f1, strict=True)
-        if difference.p_worse <= significance / len(names)
-    ]
+    metrics, classes = compare(truth, champion, challenger)
+    overall = metrics[metric]
+    harmed = [name for name, f1 in classes.items() if f1.p_worse <= significance / len(classes)]
+    detectable = overall.detectable_gain(significance)
     evidence = {
         "metric": metric,
         "rows": len(truth),
         "champion": overall.champion,
         "challenger": overall.challenger,
         "p_value": overall.p_better,
-        "detectable_gain": overall.detectable_gain(significance),
+        "detectable_gain": detectable,
         "harmed_classes": harmed,
     }
-    change = _describe(overall, metric, len(truth))
+    old, new = as_points(overall.champion, metric), as_points(overall.challenger, metric)
+    change = f"{METRIC_NAMES[metric]} {new} against the champion's {old}"
+    least = as_points(detectable, metric)
+    power = f"These {len(truth):,} unseen reviews can show a gain above {least}."
     if overall.p_worse <= significance:
         return Verdict(False, f"Worse: {change}.", evidence)
     if overall.p_better > significance:
-        needed = as_points(evidence["detectable_gain"], metric)
-        return Verdict(False, f"Cannot tell: {change}; only a gain above {needed} shows.", evidence)
+        return Verdict(False, f"Cannot tell: {change}. {power}", evidence)
     if harmed:
-        return Verdict(False, f"Better overall ({change}), but worse on {harmed}.", evidence)
-    return Verdict(True, f"Better: {change} (p = {overall.p_better:.2g}).", evidence)
-
-
-def as_points(value: Any, metric: str) -> str:
-    return f"{value:.3f}" if metric == "mae" else f"{100 * value:.1f}"
-
-
-def _describe(difference: Difference, metric: Metric, rows: int) -> str:
-    old, new = as_points(difference.champion, metric), as_points(difference.challenger, metric)
-    return f"{METRIC_NAMES[metric]} {new} against the champion's {old} on {rows:,} unseen reviews"
+        return Verdict(
+            False, f"Better overall, {change}, but worse on {', '.join(harmed)}.", evidence
+        )
+    return Verdict(True, f"Better: {change} (p = {overall.p_better:.2g}). {power}", evidence)

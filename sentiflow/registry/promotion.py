@@ -1,49 +1,55 @@
-"""Hold a new version against the champion, and move the alias if it has earned that."""
+"""Move the champion: through the gate, or by hand."""
 
 import json
 from dataclasses import asdict
 
-import polars as pl
-from filelock import FileLock
-
-from sentiflow.evaluation.gate import Answers, Verdict, judge
+from sentiflow.errors import SentiflowError
+from sentiflow.evaluation.gate import Verdict
 from sentiflow.params import Params
-from sentiflow.registry.versions import CHALLENGER, CHAMPION, Registry, Version
-from sentiflow.scoring.predictor import Predictor
+from sentiflow.registry.history import Move, locked_history, read_history
+from sentiflow.registry.trial import Trial, rules_digest
+from sentiflow.registry.versions import CHALLENGER, Registry, Version
+
+
+def is_settled(registry: Registry, version: Version, params: Params) -> bool:
+    """A version faces the same rules once, and never again after it has been champion."""
+    if read_history(registry).has_reigned(version):
+        return True
+    verdict, rules = version.verdict, rules_digest(registry.workspace, params)
+    return verdict is not None and not verdict["promote"] and verdict["rules"] == rules
 
 
 def gate(registry: Registry, challenger: Version, params: Params) -> Verdict:
-    # Held from reading the champion to moving the alias, or the worse of two rivals could win.
-    with FileLock(registry.workspace.local / "promotion.lock"):
-        champion = registry.aliased(CHAMPION)
-        verdict = _verdict(registry, champion, challenger, params)
-        registry.set_alias(CHAMPION if verdict.promote else CHALLENGER, challenger)
-        registry.tag(challenger, "verdict", json.dumps(asdict(verdict)))
-    return verdict
+    rules = rules_digest(registry.workspace, params)
+    while True:
+        # Scoring can take minutes, and a rollback must not wait for it. So the verdict is reached
+        # without the lock, and counts only if the champion has not moved meanwhile.
+        before = read_history(registry)
+        verdict = Trial(registry, challenger, params).verdict(before)
+        with locked_history(registry) as history:
+            if history.moves != before.moves:
+                continue
+            if not verdict.promote:
+                registry.set_alias(CHALLENGER, challenger)
+            registry.tag(challenger, "verdict", json.dumps(asdict(verdict) | {"rules": rules}))
+            if verdict.promote:
+                history.crown(challenger, "gate", verdict.reason, verdict.evidence)
+            return verdict
 
 
-def _verdict(
-    registry: Registry, champion: Version | None, challenger: Version, params: Params
-) -> Verdict:
-    if champion is None or champion.number == challenger.number:
-        return Verdict(True, "There was no champion to beat.")
-    if champion.tags["data"] != challenger.tags["data"]:
-        if challenger.tags["data"] == "sample":
-            return Verdict(False, "A model of the sample never replaces one of your own data.")
-        return Verdict(True, "The champion had only been trained on the sample.")
-    if champion.tags["baseline"] != challenger.tags["baseline"]:
-        return Verdict(True, "New baseline: the split or the meaning of labels has changed.")
+def promote(registry: Registry, version: Version, reason: str) -> Move:
+    registry.load(version)  # one that does not load must not become champion
+    with locked_history(registry) as history:
+        if history.champion and history.champion.number == version.number:
+            raise SentiflowError(f"version {version.number} is the champion already")
+        evidence = version.verdict["evidence"] if version.verdict else {}
+        return history.crown(version, "promote", reason, evidence)
 
-    # A text counts once, however often it was pasted.
-    test = pl.read_parquet(
-        registry.workspace.split("test"), columns=["text", "label", "repeat_key"]
-    )
-    test = test.unique("repeat_key", keep="first", maintain_order=True)
 
-    def answers(version: Version) -> Answers:
-        predictor = Predictor(registry.load(version), cache=registry.workspace.cache)
-        predictions = predictor.predict(test["text"])
-        return Answers(pl.Series(predictions.labels), predictions.ratings)
-
-    metric, significance = params.selection.metric, params.gate.significance
-    return judge(test["label"], answers(champion), answers(challenger), metric, significance)
+def rollback(registry: Registry, reason: str) -> Move:
+    with locked_history(registry) as history:
+        if (number := history.predecessor()) is None:
+            raise SentiflowError("there is no earlier champion to go back to")
+        version = registry.find(str(number))
+        registry.load(version)
+        return history.crown(version, "rollback", reason, {})

@@ -8,11 +8,12 @@ from typing import Any
 from mlflow.entities import Metric, Param
 
 from sentiflow.files import read_json
+from sentiflow.nested import flattened
 from sentiflow.registry.store import artifact_location, server_uri
 from sentiflow.registry.versions import Registry
 from sentiflow.reporting.confusion import confusion_table
+from sentiflow.workspace import SIDES
 
-_SIDES = ("train", "validation", "test")
 _COSTS = ("fit_seconds", "reviews_per_second", "megabytes")
 _MOST_CURVE_POINTS = 100
 
@@ -57,7 +58,8 @@ class RunLog:
     ) -> None:
         record = read_json(self._workspace.training_record(name))
         with self._run(name, {**facts, "mlflow.parentRunId": parent}) as run:
-            scores = {side: _numbers(card[side]) for side in _SIDES}
+            scores = {side: _numbers(card[side]) for side in SIDES}
+            scores["behaviour"] = card["behaviour"] or {}
             metrics = _flat(scores) | {cost: card[cost] for cost in _COSTS}
             params = {**facts, **_flat(record["settings"]), **_numbers(record["facts"])}
             self._log(run, params | {"train_rows": record["train_rows"]}, metrics)
@@ -95,13 +97,8 @@ class RunLog:
         self._client.log_batch(run, [Metric(key, value, _now(), step) for step, value in points])
 
 
-def _flat(nested: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
-    for key, value in nested.items():
-        flat |= (
-            _flat(value, f"{prefix}{key}_") if isinstance(value, dict) else {prefix + key: value}
-        )
-    return flat
+def _flat(nested: Mapping[str, Any]) -> dict[str, Any]:
+    return flattened(nested, "_")
 
 
 def _numbers(values: Mapping[str, Any]) -> dict[str, float]:

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import quote
 
+from sentiflow.errors import UnavailableError
 from sentiflow.files import replacing
 from sentiflow.workspace import Workspace
 
@@ -29,6 +30,7 @@ def has_store(workspace: Workspace) -> bool:
 
 def tracking_uri(workspace: Workspace) -> str:
     if uri := server_uri():
+        _check_server(uri)
         return uri
     if _database(workspace).exists():
         _follow_move(workspace)
@@ -39,6 +41,19 @@ def tracking_uri(workspace: Workspace) -> str:
 
 def artifact_location(workspace: Workspace) -> str:
     return workspace.root.as_uri() + _ARTIFACTS
+
+
+def _check_server(uri: str) -> None:
+    """Fail in seconds. MLflow's client would go on retrying for minutes."""
+    if uri.startswith("http"):
+        from mlflow.exceptions import MlflowException
+        from mlflow.utils.credentials import get_default_host_creds
+        from mlflow.utils.rest_utils import http_request
+
+        try:
+            http_request(get_default_host_creds(uri), "/health", "GET", max_retries=0, timeout=10)
+        except MlflowException as error:
+            raise UnavailableError("the server in MLFLOW_TRACKING_URI does not answer") from error
 
 
 def _database(workspace: Workspace) -> Path:

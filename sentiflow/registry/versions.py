@@ -1,16 +1,20 @@
 """Registered versions of a workspace's model. MLflow's alias alone says which is champion."""
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Self
+from typing import Any, Self
 
 from mlflow import MlflowClient
-from mlflow.entities.model_registry import ModelVersion
+from mlflow.entities.model_registry import ModelVersion, RegisteredModel
 from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from sentiflow.errors import SentiflowError
+from sentiflow.files import read_json
 from sentiflow.models.classifier import Classifier
 from sentiflow.registry.store import has_store, tracking_uri
 from sentiflow.workspace import Workspace
@@ -18,6 +22,7 @@ from sentiflow.workspace import Workspace
 CHAMPION, CHALLENGER = "champion", "challenger"
 MODEL_ARTIFACT = "model"
 CLASSIFIER = "artifacts/classifier"
+PROVENANCE = "provenance.json"
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,15 @@ class Version:
     def candidate(self) -> str:
         return self.tags["candidate"]
 
+    @property
+    def on_sample(self) -> bool:
+        return self.tags["data"] == "sample"
+
+    @property
+    def verdict(self) -> Any:
+        """What the gate made of it, if it has been there."""
+        return json.loads(self.tags.get("verdict", "null"))
+
     def summary(self) -> dict[str, int | str]:
         return {"version": self.number, "model": self.candidate}
 
@@ -47,13 +61,13 @@ class Registry:
         self.client = MlflowClient(uri, uri)
 
     def aliased(self, alias: str) -> Version | None:
-        try:
-            number = self.client.get_registered_model(self.name).aliases.get(alias)
-        except MlflowException as error:
-            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
-                raise
-            return None
-        return None if number is None else self.find(str(number))
+        model = self._model()
+        number = model and model.aliases.get(alias)
+        return self.find(str(number)) if number else None
+
+    def model_tags(self) -> dict[str, str]:
+        model = self._model()
+        return dict(model.tags) if model else {}
 
     def find(self, number_or_alias: str) -> Version:
         if not number_or_alias.isdecimal():
@@ -73,7 +87,7 @@ class Registry:
 
     def register(self, run_id: str, package: Path, tags: dict[str, str]) -> Version:
         self.client.log_artifacts(run_id, str(package), MODEL_ARTIFACT)
-        if not self.client.search_registered_models(f"name = '{self.name}'"):
+        if not self._model():
             self.client.create_registered_model(self.name)
         source = f"{self.client.get_run(run_id).info.artifact_uri}/{MODEL_ARTIFACT}"
         return Version.of(self.client.create_model_version(self.name, source, run_id, tags))
@@ -85,11 +99,29 @@ class Registry:
         self.client.set_registered_model_alias(self.name, alias, str(version.number))
 
     def load(self, version: Version) -> Classifier:
+        with self.artifact(version, CLASSIFIER) as folder:
+            return Classifier.load(folder)
+
+    def provenance(self, version: Version) -> Any:
+        """The settings and batches that it was trained from, and its test scores then."""
+        with self.artifact(version, PROVENANCE) as path:
+            return read_json(path)
+
+    @contextmanager
+    def artifact(self, version: Version, name: str) -> Iterator[Path]:
         artifacts = get_artifact_repository(version.source, self.client.tracking_uri)
         with TemporaryDirectory() as scratch:
             # Without a destination, local artifacts are read where they lie.
             destination = None if version.source.startswith("file:") else scratch
-            return Classifier.load(Path(artifacts.download_artifacts(CLASSIFIER, destination)))
+            yield Path(artifacts.download_artifacts(name, destination))
+
+    def _model(self) -> RegisteredModel | None:
+        try:
+            return self.client.get_registered_model(self.name)
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+            return None
 
 
 def open_registry(workspace: Workspace, name: str) -> Registry:

@@ -3,7 +3,8 @@ import polars as pl
 import pytest
 from scipy.stats import binomtest
 
-from sentiflow.evaluation.gate import Answers, judge
+from sentiflow.evaluation.answers import Answers
+from sentiflow.evaluation.gate import judge
 from sentiflow.evaluation.paired import compare_classes
 
 

@@ -1,0 +1,112 @@
+"""All that a challenger must get past to become champion."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import polars as pl
+
+from sentiflow.evaluation.answers import Answers
+from sentiflow.evaluation.gate import Verdict, judge
+from sentiflow.files import digest, digest_of_values
+from sentiflow.params import Params
+from sentiflow.registry.history import History
+from sentiflow.registry.versions import Registry, Version
+from sentiflow.scoring.must_pass import failed_examples
+from sentiflow.scoring.predictor import Predictor
+from sentiflow.workspace import Workspace
+
+
+def rules_digest(workspace: Workspace, params: Params) -> str:
+    must_pass = workspace.root / params.gate.must_pass
+    examples = must_pass.exists() and digest(must_pass)
+    return digest_of_values(params.gate.model_dump(), params.selection.metric, examples)
+
+
+def unseen_rows(workspace: Workspace) -> pl.DataFrame:
+    """The test rows. A text counts once, however often it was pasted."""
+    rows = pl.read_parquet(workspace.split("test"), columns=["text", "label", "repeat_key"])
+    return rows.unique("repeat_key", keep="first", maintain_order=True)
+
+
+def predictor_of(registry: Registry, version: Version) -> Predictor:
+    return Predictor(registry.load(version), version.number, cache=registry.workspace.cache)
+
+
+def answers_of(predictor: Predictor, texts: pl.Series) -> Answers:
+    predictions = predictor.predict(texts)
+    return Answers(pl.Series(predictions.labels, dtype=pl.String), predictions.ratings)
+
+
+@dataclass
+class Trial:
+    registry: Registry
+    challenger: Version
+    params: Params
+
+    def verdict(self, history: History) -> Verdict:
+        champion = history.champion
+        if champion is None:
+            return self._unopposed("There was no champion to beat.")
+        if champion.on_sample and not self.challenger.on_sample:
+            return self._unopposed("The champion had only been trained on the sample.")
+        if self.challenger.on_sample and not champion.on_sample:
+            return Verdict(False, "A model of the sample never replaces one of your own data.")
+
+        verdict = self._against(champion)
+        if objection := verdict.promote and self._objection(history):
+            return replace(verdict, promote=False, reason=f"{verdict.reason} {objection}")
+        return verdict
+
+    def _unopposed(self, reason: str) -> Verdict:
+        return Verdict(True, " ".join(filter(None, [reason, self._must_pass_fault()])))
+
+    def _against(self, rival: Version) -> Verdict:
+        if rival.tags["baseline"] != self.challenger.tags["baseline"]:
+            return Verdict(True, "New baseline: the split or the meaning of labels has changed.")
+        predictor = predictor_of(self.registry, rival)
+        verdict = judge(
+            self._rows["label"],
+            answers_of(predictor, self._rows["text"]),
+            self._answers,
+            self.params.selection.metric,
+            self.params.gate.significance,
+        )
+        if not verdict.promote and predictor.labels != self._predictor.labels:
+            hint = f"Its labels differ from the champion's; if you meant that, {self._by_hand}."
+            return replace(verdict, reason=f"{verdict.reason} {hint}")
+        return verdict
+
+    def _objection(self, history: History) -> str | None:
+        if fault := self._must_pass_fault():
+            return fault
+        # Or a few new rows would bring back what is in effect the model that someone rolled back.
+        for number in sorted(history.withdrawn()):
+            if not self._against(self.registry.find(str(number))).promote:
+                return f"But it is no better than version {number}, which was rolled back."
+        if self.params.gate.approval == "manual":
+            return f"It awaits approval: {self._by_hand}."
+        return None
+
+    def _must_pass_fault(self) -> str | None:
+        path = self.registry.workspace.root / self.params.gate.must_pass
+        failed = failed_examples(self._predictor, path) if path.exists() else []
+        if not failed:
+            return None
+        lines = ", ".join(str(line) for line in failed[:10])
+        return f"But it fails {len(failed)} must-pass example(s): {path.name}, line {lines}."
+
+    @property
+    def _by_hand(self) -> str:
+        return f"run `sentiflow promote {self.challenger.number}`"
+
+    @cached_property
+    def _predictor(self) -> Predictor:
+        return predictor_of(self.registry, self.challenger)
+
+    @cached_property
+    def _rows(self) -> pl.DataFrame:
+        return unseen_rows(self.registry.workspace)
+
+    @cached_property
+    def _answers(self) -> Answers:
+        return answers_of(self._predictor, self._rows["text"])

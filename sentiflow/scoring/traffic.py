@@ -1,0 +1,48 @@
+"""Hold a file of unlabelled traffic against a workspace's training data."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from sentiflow.corpus.columns import find_text_column
+from sentiflow.corpus.reading import read_chunks
+from sentiflow.errors import SentiflowError
+from sentiflow.evaluation.drift import measure_drift
+from sentiflow.scoring.predictor import Predictor
+from sentiflow.text.fingerprints import repeat_keys
+from sentiflow.workspace import Workspace
+
+_COMPARED, _PREDICTED, _FEWEST = 5_000, 2_000, 30
+
+
+def drift_report(
+    workspace: Workspace, predictor: Predictor, path: Path, text: str | None, remembered: str | None
+) -> dict[str, Any]:
+    if not workspace.split("train").exists():
+        raise SentiflowError("there is no training data to compare with; try `sentiflow run`")
+    rows, column, traffic = 0, None, pl.Series(dtype=pl.String)
+    for chunk in read_chunks(path):
+        column = column or find_text_column(chunk.cells, option=text, remembered=remembered)
+        rows += chunk.cells.height
+        traffic = _sample(pl.concat([traffic, chunk.cells[column]]))
+    if len(traffic) < _FEWEST:
+        raise SentiflowError(
+            f"{path.name} has {len(traffic)} different texts; drift needs {_FEWEST}"
+        )
+
+    # Predictions are compared on texts that the model has not seen, as it has not seen the traffic.
+    known, unseen = (
+        _sample(pl.read_parquet(workspace.split(side), columns=["text"])["text"])
+        for side in ("train", "test")
+    )
+    usual, now = (predictor.predict(texts.head(_PREDICTED)).labels for texts in (unseen, traffic))
+    return {"rows": rows, **measure_drift(known, traffic, usual, now)}
+
+
+def _sample(texts: pl.Series) -> pl.Series:
+    """Different texts, chosen by hash: a fair sample that can be kept up as a file streams by."""
+    texts = texts.filter(texts.str.strip_chars() != "")
+    _, first = np.unique(repeat_keys(texts), return_index=True)
+    return texts.gather(first[:_COMPARED])
