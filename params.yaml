@@ -2,7 +2,7 @@
 format: 1
 
 # The candidates that compete, out of those defined at the end. `--models` writes this line.
-models: [nb, gbdt, lstm, nblr]
+models: [nb, gbdt, lstm, nblr, encoder, blend]
 
 # Where your files keep the text and the label. Found in the first file, and remembered here.
 columns:
@@ -104,6 +104,19 @@ candidates:
     min_texts: 2
     smoothing: 1
     inverse_penalty: 0.1
+
+  encoder: # a frozen pretrained text encoder with a trained head; see docs/encoder.md
+    family: encoder
+    model: intfloat/e5-small-v2 # a Hugging Face name or a folder: BERT, DistilBERT or (XLM-)RoBERTa
+    prefix: "query: " # put before every text, as E5 models expect; "" for most others
+    window: 512 # tokens read per text; a longer one keeps its opening and its ending
+    head_rows: 10000 # the head learns from at most this many rows
+    max_tokens: 2000000 # with more training text than this, it serves only inside the blend
+
+  blend: # a cascade: the first member answers when it is sure, the encoder sees the rest
+    family: blend
+    members: [nblr, encoder]
+    max_asked_share: 0.22 # of texts that the encoder sees, once the data is above its max_tokens
 
   # The classic recipes, which run only when named: sentiflow run --models classic-nb
   classic-nb:

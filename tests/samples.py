@@ -46,3 +46,10 @@ def examples(rows, *, classes=2, seed=0, noise=0.0):
 def lesson(rows=240, *, classes=2, noise=0.0):
     train = examples(rows, classes=classes, seed=1, noise=noise)
     return Lesson(train, examples(rows // 4, classes=classes, seed=2, noise=noise), seed=0)
+
+
+def in_new_words(frame):
+    """The same task, with half the verdicts in words that earlier reviews never used."""
+    reworded = pl.col("text").str.replace(r"It was (\w+) and (\w+)", "It was ${1}ish and ${2}ish")
+    half = pl.int_range(pl.len()) // 6 % 2 == 0
+    return frame.with_columns(pl.when(half).then(reworded).otherwise("text").alias("text"))

@@ -69,7 +69,7 @@ def print_comparison(comparison: Result) -> None:
             metrics.add_row(METRIC_NAMES[name], *cells, f"{each['p_value']:.2g}")
         out.print(metrics)
     else:
-        out.print("No scores: trained under another split, one may have seen the test rows.")
+        out.print("No scores: under its own split, one may have seen the test rows.")
     out.print(f"\nData: {data['rows'][0]:,} -> {data['rows'][1]:,} rows", style="bold")
     for change in ("added", "removed"):
         for batch in data[change]:

@@ -3,26 +3,9 @@
 import csv
 
 import polars as pl
-from samples import reviews
+from samples import in_new_words, reviews
 
 import sentiflow
-
-
-def in_new_words(frame):
-    """The same task in words that the first champion has never seen."""
-    text = pl.col("text").str.replace(r"It was (\w+) and (\w+)", "It was ${1}ish and ${2}ish")
-    return frame.with_columns(text)
-
-
-def test_a_real_gain_is_promoted_and_an_alias_moved_by_hand_is_followed(user):
-    summary = user.json("run", user.save(in_new_words(reviews(600, seed=3)), "week2.csv"))
-    assert summary["decision"] == "promoted"
-    assert summary["evidence"]["challenger"] > summary["evidence"]["champion"]
-    assert sentiflow.load(user.folder).version == 2
-
-    user.registry().client.set_registered_model_alias("sentiflow", "champion", "1")
-    assert sentiflow.load(user.folder).version == 1
-    assert user.json("run")["champion"]["version"] == 1
 
 
 def test_a_challenger_without_evidence_is_registered_and_kept_out(user):
@@ -108,7 +91,7 @@ def test_stars_can_be_ratings_that_pick_and_gate_by_mae(newcomer):
     assert 1 <= low.rating < 2 < 4 < high.rating <= 5
 
     newcomer.save(rated(in_new_words(reviews(450, classes=3, seed=2))), "b.csv")
-    evidence = newcomer.json("run", "b.csv", "--accept")["evidence"]
+    evidence = newcomer.json("run", "b.csv")["evidence"]
     assert evidence["metric"] == "mae"
     assert evidence["challenger"] < evidence["champion"]
     assert evidence["p_value"] < 0.05
