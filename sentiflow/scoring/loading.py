@@ -45,9 +45,13 @@ def _candidates(workspace: Workspace) -> list[str]:
 
 
 def _from_export(folder: Path) -> Predictor:
-    # A package fetched with MLflow's own tools has no note.
-    note = read_json(folder / EXPORT_NOTE) if (folder / EXPORT_NOTE).exists() else {}
-    return Predictor(Classifier.load(folder / _PACKAGED_CLASSIFIER), note.get("version"))
+    try:
+        # A package fetched with MLflow's own tools has no note.
+        note = read_json(folder / EXPORT_NOTE) if (folder / EXPORT_NOTE).exists() else {}
+        return Predictor(Classifier.load(folder / _PACKAGED_CLASSIFIER), note.get("version"))
+    except (EOFError, FileNotFoundError, KeyError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise SentiflowError(f"the export {folder} is damaged ({cause}); export again") from error
 
 
 def _from_registry(workspace: Workspace, model: str) -> Predictor:
