@@ -6,13 +6,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sentiflow.errors import SentiflowError
-from sentiflow.scoring.loading import load_predictor
+from sentiflow.scoring.loading import exported_folder, load_predictor
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.workspace import Workspace
 
@@ -61,7 +60,8 @@ def following(workspace: Workspace, model: str) -> Iterator[Served]:
     """An alias is followed. A version, a candidate or an exported folder stays as it is."""
     served = Served(_warmed(load_predictor(workspace, model)))
     stopped = threading.Event()
-    if served.predictor.version is not None and not (model.isdecimal() or Path(model).is_dir()):
+    is_fixed = model.isdecimal() or exported_folder(workspace, model)
+    if served.predictor.version is not None and not is_fixed:
         watch = (served, _impatient_registry(workspace), model, stopped)
         threading.Thread(target=_watch, args=watch, daemon=True).start()
     try:

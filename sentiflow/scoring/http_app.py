@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse, PlainTextResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from sentiflow.scoring import http_schema as schema
@@ -18,6 +18,7 @@ from sentiflow.scoring.http_metrics import Metrics, Timing
 from sentiflow.scoring.http_queue import WorkQueue
 
 _WAITING_TO_PREDICT, _WAITING_TO_EXPLAIN = 10_000, 8
+_SHORT_TEXT = 5_000
 _PAGE_POLICY = (
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; "
     "connect-src 'self'; frame-ancestors 'none'"
@@ -50,7 +51,7 @@ def create_app(served: Served, token: str | None = None) -> FastAPI:
         return [explanation_answer(predictor, explain(predictor, text)) for text in texts]
 
     # Apart, so that no prediction waits behind an explanation.
-    predicting = WorkQueue(predict_all, _WAITING_TO_PREDICT)
+    predicting = WorkQueue(predict_all, _WAITING_TO_PREDICT, _is_one_short_text)
     explaining = WorkQueue(explain_all, _WAITING_TO_EXPLAIN)
     refusals = schema.refusals(400, 401, 413, 422, 503)
 
@@ -76,7 +77,7 @@ def create_app(served: Served, token: str | None = None) -> FastAPI:
         predictor = served.predictor
         return identity(predictor) | {"labels": predictor.labels, "trouble": served.trouble}
 
-    @app.get("/metrics", response_class=PlainTextResponse, responses=schema.refusals(401))
+    @app.get("/metrics", response_class=Response, responses=schema.TEXT | schema.refusals(401))
     async def prometheus_metrics() -> Response:
         """Counts and timings, in Prometheus's text format."""
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
@@ -91,6 +92,12 @@ def create_app(served: Served, token: str | None = None) -> FastAPI:
     app.add_middleware(Guard, token)
     app.add_middleware(Timing, metrics, {"/", *app.openapi()["paths"]})
     return app
+
+
+def _is_one_short_text(requests: list[list[str]]) -> bool:
+    """Handing that to a thread would cost a linear model a third as much as scoring it."""
+    texts = list(chain.from_iterable(requests))
+    return len(texts) == 1 and len(texts[0]) <= _SHORT_TEXT
 
 
 async def _refuse_body(request: Request, error: RequestValidationError) -> Response:

@@ -19,11 +19,17 @@ _LONGEST_WAIT_SECONDS = 2
 
 
 class WorkQueue(Generic[Job, Result]):
-    """Used from the event loop alone. The work has its own thread, so the loop is never held up."""
+    """Used from the event loop alone. All but slight work is done on a thread of its own."""
 
-    def __init__(self, work: Callable[[list[Job]], list[Result]], capacity: int) -> None:
+    def __init__(
+        self,
+        work: Callable[[list[Job]], list[Result]],
+        capacity: int,
+        is_slight: Callable[[list[Job]], bool] = lambda jobs: False,
+    ) -> None:
         self._work = work
         self._capacity = capacity
+        self._is_slight = is_slight
         self._thread = ThreadPoolExecutor(1)
         self._worker: asyncio.Task[None] | None = None
         self._waiting: list[tuple[Job, asyncio.Future[Result]]] = []
@@ -50,9 +56,11 @@ class WorkQueue(Generic[Job, Result]):
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting, self.waiting_texts = self._waiting, [], 0
-            results = await asyncio.get_running_loop().run_in_executor(
-                self._thread, self._attempt, [job for job, _ in batch]
-            )
+            jobs = [job for job, _ in batch]
+            if self._is_slight(jobs):
+                results = self._attempt(jobs)
+            else:
+                results = await asyncio.wrap_future(self._thread.submit(self._attempt, jobs))
             for (_, future), result in zip(batch, results, strict=True):
                 if future.cancelled():
                     continue

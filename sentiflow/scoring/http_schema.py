@@ -55,6 +55,9 @@ class Refusal(BaseModel):
     detail: str
 
 
+Responses = dict[int | str, dict[str, Any]]
+
+TEXT: Responses = {200: {"content": {"text/plain": {}}}}
 _REFUSALS = {
     400: "The body cannot be decoded.",
     401: "The token is missing or wrong.",
@@ -65,5 +68,5 @@ _REFUSALS = {
 }
 
 
-def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+def refusals(*statuses: int) -> Responses:
     return {status: {"model": Refusal, "description": _REFUSALS[status]} for status in statuses}

@@ -14,7 +14,8 @@ from serving import save, trained
 from sentiflow import SentiflowError
 from sentiflow.cli import sentiflow
 from sentiflow.scoring import http_queue
-from sentiflow.scoring.following import Served
+from sentiflow.scoring.export import write_export
+from sentiflow.scoring.following import Served, following
 from sentiflow.scoring.http_app import create_app
 from sentiflow.scoring.http_queue import WorkQueue
 from sentiflow.scoring.http_server import serve
@@ -101,6 +102,14 @@ def test_an_address_beyond_loopback_needs_a_token(tmp_path, monkeypatch):
     monkeypatch.setenv("SENTIFLOW_TOKEN", " ")
     with pytest.raises(SentiflowError, match="SENTIFLOW_TOKEN"):
         serve(Workspace(tmp_path), "champion", "0.0.0.0", 8000)
+
+
+@pytest.mark.slow
+def test_an_export_is_served_with_its_version_and_no_registry(tmp_path):
+    write_export(replace(trained(), version=7), tmp_path)
+    for workspace, model in [(tmp_path, "champion"), (tmp_path / "nowhere", str(tmp_path))]:
+        with following(Workspace(workspace), model) as served:
+            assert served.title == "version 7 (nblr)"
 
 
 def test_metrics_count_answers_and_hold_nothing_that_a_caller_wrote():
