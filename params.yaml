@@ -51,7 +51,7 @@ selection:
   metric: macro_f1 # macro_f1, accuracy or, for ratings, mae; it also decides at the gate
 
 gate:
-  significance: 0.05 # the most often that a challenger no better than the champion is promoted
+  significance: 0.025 # the most often that a challenger no better than the champion is promoted
   must_pass: must-pass.csv # if this file exists, a challenger must get each of its rows right
   approval: automatic # or manual: one that passes waits for `sentiflow promote`
 

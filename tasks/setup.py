@@ -1,6 +1,7 @@
 """Make a folder a workspace, and keep it to one writer at a time."""
 
 import logging
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -22,6 +23,7 @@ _TEMPLATES = {
     ".dvcignore": "dvcignore.in",
     "data/.gitignore": "data.gitignore.in",
 }
+_NEARLY_NOTHING = 2**20
 _SELF_IGNORING = (".sentiflow", "mlflow")
 
 
@@ -39,6 +41,14 @@ def writing_to(workspace: Workspace) -> Iterator[None]:
         _create_missing(workspace)
         link_installation(workspace)
         yield
+    except Exception as error:
+        # Each library reports a full disk in its own way, and few of them plainly.
+        if (
+            "No space left" in str(error)
+            or shutil.disk_usage(workspace.root).free < _NEARLY_NOTHING
+        ):
+            raise OSError("the disk is full; make room (`dvc gc` helps) and run again") from error
+        raise
     finally:
         lock.release()
 

@@ -58,3 +58,14 @@ def user(first_run, tmp_path):
 def newcomer(tmp_path, prefect_environment):
     (tmp_path / "new").mkdir()
     return User(tmp_path / "new", os.environ | prefect_environment)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("Chromium is not on PATH")
+    offline = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)

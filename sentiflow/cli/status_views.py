@@ -86,8 +86,9 @@ def print_comparison(comparison: Result) -> None:
 def print_reproduction(result: Result) -> None:
     outcome = "Reproduced" if result["reproduced"] else "Did NOT reproduce"
     console().print(
-        f"{outcome} {_version(result)}: on {result['rows']:,} reviews, {result['labels_changed']:,} "
-        f"labels differ, and probabilities by at most {result['largest_difference']:.2g}."
+        f"{outcome} {_version(result)}: on {result['rows']:,} reviews, "
+        f"{result['labels_changed']:,} labels differ, "
+        f"and probabilities by at most {result['largest_difference']:.2g}."
     )
     if (code := result["code_version"])["then"] != code["now"]:
         console().print(f"The code differs: it was {code['then']} and is now {code['now']}.")

@@ -5,7 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from rich.table import Table
 from rich.text import Text
 
 _STDOUT, _STDERR = 1, 2
+_LOG_BYTES = 5_000_000
 
 
 def print_json(document: Any) -> None:
@@ -86,15 +87,18 @@ def progress() -> Iterator[None]:
 def chatter_to(log_file: Path) -> Iterator[None]:
     """Send all other output to a file, down to what native code and child processes write."""
     log_file.parent.mkdir(parents=True, exist_ok=True)
+    if log_file.exists() and log_file.stat().st_size > _LOG_BYTES:
+        log_file.replace(log_file.with_suffix(".old"))
     saved = {stream: os.dup(stream) for stream in (_STDOUT, _STDERR)}
     try:
-        with log_file.open("w") as log:
+        with log_file.open("a") as log:
             for stream in saved:
                 os.dup2(log.fileno(), stream)
         yield
     finally:
-        sys.stdout.flush()
-        sys.stderr.flush()
+        with suppress(OSError):  # the log's disk may be full
+            sys.stdout.flush()
+            sys.stderr.flush()
         for stream, original in saved.items():
             os.dup2(original, stream)
             os.close(original)
