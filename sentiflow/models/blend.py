@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 from pydantic import Field
@@ -13,13 +14,12 @@ from sentiflow.models.bert.embedder import Embedder
 from sentiflow.models.cascade import Cascade, FirstOpinion, SecondOpinion, margins
 from sentiflow.models.edits import EditSpotter
 from sentiflow.models.family import Examples, Fit, Lesson, family
-from sentiflow.models.stacking import fit_log_odds, log_losses, out_of_fold
+from sentiflow.models.mixing import fit_mix
+from sentiflow.models.stacking import fit_log_odds, out_of_fold
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.fingerprints import text_keys
 
 log = logging.getLogger(__name__)
-
-_GAIN_KEPT = 0.99
 
 
 class Settings(CandidateSettings):
@@ -33,51 +33,36 @@ class Settings(CandidateSettings):
 def fit(settings: Settings, lesson: Lesson) -> Fit:
     cheap, costly = _members(settings, lesson)
     embedder = Embedder.pretrained(costly.model, costly.prefix, costly.window)
-    train = lesson.train
+    train, keys = lesson.train, text_keys(lesson.train.documents.cleaned)
     first, first_scores = _fit_first(cheap, lesson)
+    leads = margins(first_scores)
 
-    affordable = (
-        len(train) * costly.max_tokens // encoder.estimate_tokens(embedder, train.documents)
-    )
-    share = 1.0 if affordable >= len(train) else settings.max_asked_share
-    most_rows = max(min(affordable, costly.head_rows, costly.max_rows or len(train)), 1)
-    # The head learns from the rows that it will be asked about, and the next hardest.
-    hardest = np.argsort(margins(first_scores), kind="stable")
-    pool = hardest[: max(round(share * len(train)), most_rows)]
-    keys = text_keys(train.documents.cleaned)
-    rows = np.sort(pool[np.argsort(keys[pool], kind="stable")[:most_rows]])
+    affordable = costly.max_tokens / encoder.estimate_tokens(embedder, train.documents)
+    widest = np.inf if affordable >= 1 else float(np.quantile(leads, settings.max_asked_share))
+    most_rows = min(ceil(affordable * len(train)), costly.head_rows, costly.max_rows or len(train))
+    rows = _rows_to_teach(leads, widest, most_rows, keys)
     taught = train.take(rows)
     model, choices = encoder.train(embedder, taught)
 
-    opinions = np.hstack([first_scores[rows], choices.held_out_scores])
-    mixer = fit_log_odds(opinions, taught.labels, train.classes)
-    first_losses = log_losses(first_scores[rows], taught.labels)
-    gains = first_losses - log_losses(mixer(opinions), taught.labels)
-    widest = np.quantile(margins(first_scores), share) if share < 1 else np.inf
-    sure_margin = min(_margin_worth_asking(margins(first_scores[rows]), gains), float(widest))
-    second = None
-    if sure_margin:
-        trusted = log_losses(choices.held_out_scores, taught.labels).sum() < first_losses.sum()
-        edits = EditSpotter.of(train.documents) if trusted else None
-        second = SecondOpinion(model, sure_margin, mixer, edits)
-    else:
-        log.info(
-            f"The encoder does not help on this data, so the blend is {settings.members[0]} alone"
-        )
+    mix = fit_mix(first_scores[rows], choices.held_out_scores, taught.labels, train.classes)
+    sure_margin = min(mix.sure_margin, widest)
+    # Only an encoder that beats the first member may overrule it on edited texts.
+    edits = EditSpotter.of(train.documents) if mix.second_is_stronger else None
+    second = SecondOpinion(model, sure_margin, mix.mixer, edits) if sure_margin else None
+    if second is None:
+        log.info(f"The encoder is no help here, so the blend is {settings.members[0]} alone")
 
     def refit(examples: Examples) -> Cascade:
         wiser = replace(first, model=_fit_member(cheap, lesson, examples).model)
         if second is None:
             return Cascade(wiser, None)
-        known = np.isin(text_keys(examples.documents.cleaned), keys)
-        new = examples.take(np.flatnonzero(~known))
+        new = examples.take(np.flatnonzero(~np.isin(text_keys(examples.documents.cleaned), keys)))
         doubted = new.take(np.flatnonzero(margins(first.scores(new.documents)) < widest))
         model, _ = encoder.train(embedder, (taught + doubted).sample(costly.head_rows), choices)
-        edits = second.edits and EditSpotter.of(examples.documents)
-        return Cascade(wiser, replace(second, encoder=model, edits=edits))
+        all_edits = edits and EditSpotter.of(examples.documents)
+        return Cascade(wiser, replace(second, encoder=model, edits=all_edits))
 
-    asked_share = float(np.mean(margins(first_scores) < sure_margin))
-    facts = {"asked_share": asked_share, "head_rows": len(taught), "penalty": choices.penalty}
+    facts = {"asked_share": float(np.mean(leads < sure_margin)), "head_rows": len(taught)}
     return Fit(Cascade(first, second), facts=facts, refit=refit)
 
 
@@ -111,14 +96,12 @@ def _fit_first(settings: CandidateSettings, lesson: Lesson) -> tuple[FirstOpinio
     return FirstOpinion(settings.family, settings.tokens, model, log_odds), log_odds(scores)
 
 
-def _margin_worth_asking(leads: Floats, gains: Floats) -> float:
-    """The smallest margin below which lies nearly all the encoder's gain; 0 if that is chance."""
-    if gains.sum() <= 2 * np.linalg.norm(gains):
-        return 0.0
-    order = np.argsort(leads, kind="stable")
-    running = np.cumsum(gains[order])
-    last = leads[order][np.argmax(running >= _GAIN_KEPT * running.max())]
-    return float(leads[leads > last].min(initial=np.inf))
+def _rows_to_teach(leads: Floats, widest: float, most: int, keys: Ints) -> Ints:
+    """Rows like those that the encoder will be asked about, then the next hardest.
+
+    If there are too many, their keys decide, so that a retrain finds most of them in the cache.
+    """
+    return np.sort(np.lexsort([keys, np.maximum(leads, widest)])[:most])
 
 
 load = Cascade.load

@@ -49,7 +49,7 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
     tokens = estimate_tokens(embedder, lesson.train.documents)
     if tokens > settings.max_tokens:
         raise LeftOutError(
-            f"the training text has about {round(tokens, -3):,} tokens, above its max_tokens of "
+            f"the training text has about {tokens:,} tokens, above its max_tokens of "
             f"{settings.max_tokens:,}; at this size it serves only inside the blend"
         )
     examples = lesson.train.sample(settings.head_rows)

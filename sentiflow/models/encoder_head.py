@@ -46,7 +46,7 @@ class Ridge:
 
     def _try(self, penalty: float) -> HeadChoices:
         def score(learned: Ints, held: Ints) -> Floats:
-            return self.products[np.ix_(held, learned)] @ self._solve(learned, penalty)
+            return np.asarray(self.products[np.ix_(held, learned)] @ self._solve(learned, penalty))
 
         outputs = out_of_fold(self.labels, score).astype(np.float64)
         log_odds = fit_log_odds(outputs, self.labels, self.classes)

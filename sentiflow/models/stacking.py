@@ -20,8 +20,8 @@ class Affine:
 
     def __call__(self, inputs: Floats) -> Floats:
         # Not a matrix product, whose rounding depends on the number of rows.
-        rows = np.ascontiguousarray(inputs, np.float64)
-        return np.asarray(np.einsum("ri,ci->rc", rows, self.weights) + self.bias)
+        rows, weights = (np.ascontiguousarray(part, np.float64) for part in (inputs, self.weights))
+        return np.asarray(np.einsum("ri,ci->rc", rows, weights) + self.bias)
 
     def after(self, first: "Affine") -> Self:
         return type(self)(self.weights @ first.weights, self.weights @ first.bias + self.bias)
@@ -32,7 +32,7 @@ class Affine:
     @classmethod
     def load(cls, file: Path) -> Self:
         table = np.load(file)
-        return cls(np.ascontiguousarray(table[:, :-1]), table[:, -1])
+        return cls(table[:, :-1], table[:, -1])
 
 
 def out_of_fold(labels: Ints, score: Callable[[Ints, Ints], Floats]) -> Floats:

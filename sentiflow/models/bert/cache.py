@@ -1,41 +1,37 @@
 """Vectors already computed. SQLite keeps the file whole through crashes and parallel runs."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Callable
+from contextlib import closing
 from hashlib import blake2b
 from pathlib import Path
+
+Encode = Callable[[list[str]], dict[str, bytes]]
 
 _WAIT_FOR_OTHER_WRITERS_SECONDS = 60
 
 
-class VectorCache:
-    def __init__(self, file: Path) -> None:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            self._database = _open(file)
-        except sqlite3.DatabaseError:
-            file.unlink()
-            self._database = _open(file)
-
-    def get(self, text: str) -> bytes | None:
-        query = "SELECT vector FROM vectors WHERE text = ?"
-        found = self._database.execute(query, [_key(text)]).fetchone()
-        return found[0] if found else None
-
-    def put(self, vectors: Mapping[str, bytes]) -> None:
-        rows = [(_key(text), vector) for text, vector in vectors.items()]
-        with self._database:
-            self._database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
-
-    def close(self) -> None:
-        self._database.close()
+def recall_or_encode(file: Path, texts: list[str], encode: Encode) -> dict[str, bytes]:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        return _through(file, texts, encode)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise
+        file.unlink(missing_ok=True)
+        return _through(file, texts, encode)
 
 
-def _open(file: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(file, timeout=_WAIT_FOR_OTHER_WRITERS_SECONDS)
-    database.execute("CREATE TABLE IF NOT EXISTS vectors (text BLOB PRIMARY KEY, vector BLOB)")
-    return database
-
-
-def _key(text: str) -> bytes:
-    return blake2b(text.encode(), digest_size=16).digest()
+def _through(file: Path, texts: list[str], encode: Encode) -> dict[str, bytes]:
+    keys = {text: blake2b(text.encode(), digest_size=16).digest() for text in texts}
+    with closing(sqlite3.connect(file, _WAIT_FOR_OTHER_WRITERS_SECONDS)) as database, database:
+        database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+        known = {
+            text: vector
+            for text, key in keys.items()
+            for (vector,) in database.execute("SELECT vector FROM vectors WHERE key = ?", [key])
+        }
+        fresh = encode([text for text in keys if text not in known])
+        rows = [(keys[text], vector) for text, vector in fresh.items()]
+        database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+    return known | fresh

@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -16,7 +15,7 @@ from tokenizers import CompiledTokenizer, Tokenizer
 from sentiflow.arrays import Floats
 from sentiflow.cores import map_on_cores
 from sentiflow.errors import SentiflowError
-from sentiflow.models.bert.cache import VectorCache
+from sentiflow.models.bert.cache import recall_or_encode
 from sentiflow.models.onnx_session import single_thread_session
 from sentiflow.text.documents import Documents
 
@@ -60,8 +59,11 @@ class Embedder:
             if start:
                 log.debug(f"encoded {start:,} of {len(documents):,} texts")
             texts = documents.cleaned.slice(start, _TEXTS_AT_ONCE).to_list()
-            cache = documents.cache
-            found = self._encode(texts) if cache is None else self._recall_or_encode(texts, cache)
+            if documents.cache is None:
+                found = self._encode(texts)
+            else:
+                file = documents.cache / f"vectors-{self._revision}.sqlite"
+                found = recall_or_encode(file, texts, self._encode)
             yield np.stack([np.frombuffer(found[text], np.float16) for text in texts])
 
     def save(self, folder: Path) -> None:
@@ -75,14 +77,9 @@ class Embedder:
         graph, tokenizer = folder / "encoder.onnx", folder / "tokenizer.json"
         return cls(graph.read_bytes(), tokenizer.read_bytes(), **reading)
 
-    def _recall_or_encode(self, texts: list[str], folder: Path) -> dict[str, bytes]:
-        with closing(VectorCache(folder / f"vectors-{self._revision}.sqlite")) as cache:
-            known = {text: vector for text in texts if (vector := cache.get(text))}
-            fresh = self._encode([text for text in texts if text not in known])
-            cache.put(fresh)
-        return known | fresh
-
     def _encode(self, texts: list[str]) -> dict[str, bytes]:
+        if not texts:
+            return {}
         session = self._session
 
         # One text a call: the 8-bit scales are set per call, so neighbours would shift its result.
