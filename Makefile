@@ -23,7 +23,7 @@ check: setup
 	rm -rf build
 	$(UV) pip install --quiet --python $(BIN)/python --no-deps --reinstall --target build/site .
 	cd build/site && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p sentiflow
-	cd build/site && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/site && ../../$(BIN)/lint-imports --no-cache --no-logo ../../pyproject.toml
 
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -8,10 +8,10 @@ from typing import Any
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
-from sentiflow.tasks.graph import Graph, Outcome, open_graph
-from sentiflow.tasks.stages import ParamsEditedError
 
 from sentiflow.errors import SentiflowError, UnavailableError
+from sentiflow.tasks.graph import Graph, Outcome, open_graph
+from sentiflow.tasks.stages import ParamsEditedError
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)

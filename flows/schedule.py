@@ -5,12 +5,12 @@ import os
 
 from prefect.schedules import Cron
 from prefect.types.entrypoint import EntrypointType
-from sentiflow.flows.scheduled import WEBHOOK, scheduled_run
-from sentiflow.flows.server import prefect_api
 from tzlocal import get_localzone_name
 
 from sentiflow.activity import check_cron, keeping_schedule
 from sentiflow.files import digest_of_values
+from sentiflow.flows.scheduled import WEBHOOK, scheduled_run
+from sentiflow.flows.server import prefect_api
 from sentiflow.params import load_params
 from sentiflow.workspace import Workspace
 

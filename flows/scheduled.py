@@ -9,12 +9,12 @@ from typing import Any
 import httpx
 from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_markdown_artifact
-from sentiflow.flows.update import Updater
-from sentiflow.tasks.inbox import empty_inbox
-from sentiflow.tasks.setup import writing_to
 
 from sentiflow.activity import recording_run
 from sentiflow.corpus.batches import list_batches
+from sentiflow.flows.update import Updater
+from sentiflow.tasks.inbox import empty_inbox
+from sentiflow.tasks.setup import writing_to
 from sentiflow.workspace import Workspace
 
 # In the environment, because the address is often a secret and params.yaml is shared.
@@ -27,7 +27,7 @@ def scheduled_run(folder: Path) -> None:
     record: dict[str, Any] = {"decision": "failed", "reason": "The run could not start."}
     try:
         with writing_to(workspace), recording_run(workspace) as record:
-            record["inbox"] = task(empty_inbox, name="inbox", retries=2)(workspace)
+            record["inbox"] = task(name="inbox", retries=2)(empty_inbox)(workspace)
             if not list_batches(workspace.batches):
                 record |= {"decision": "skipped", "reason": "No batch has been accepted yet."}
                 return

@@ -52,7 +52,7 @@ def prefect_api(workspace: Workspace, ui_port: int | None = None) -> Iterator[Ca
         "PREFECT__SERVER_EPHEMERAL": "" if ui_port else "1",
         "PREFECT__SERVER_FINAL": "1",
     }
-    client = {"api.url": f"{url}/api", "api.auth_string": password, "ui_url": url}
+    client: dict[Any, str] = {"api.url": f"{url}/api", "api.auth_string": password, "ui_url": url}
     with (
         running("Prefect's server", port, command, environment) as server,
         temporary_settings(client),

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
 
-from sentiflow.tasks.graph import open_graph
-from sentiflow.tasks.outcome import run_summary, standing_decision
-
 from sentiflow.files import read_json
 from sentiflow.params import load_params
+from sentiflow.tasks.fingerprint import refresh_for_named_files
+from sentiflow.tasks.graph import open_graph
+from sentiflow.tasks.outcome import run_summary, standing_decision
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -31,6 +31,7 @@ class Updater(ExitStack):
 
     def _update(self) -> dict[str, Any]:
         workspace, params = self._workspace, load_params(self._workspace.params)
+        refresh_for_named_files(workspace, params)
         with open_graph(workspace) as graph:
             up_to_date = graph.is_up_to_date()
         if up_to_date and (decision := standing_decision(workspace, params)):

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def flattened(nested: Mapping[str, Any], separator: str) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in nested.items():
         if isinstance(value, dict):
             inner = flattened(value, separator)

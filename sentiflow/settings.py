@@ -98,9 +98,13 @@ class CandidateSettings(Section):
         """The other candidates that this one is built from."""
         return []
 
+    def named_files(self) -> list[str]:
+        """Files or folders outside the pipeline that it may read."""
+        return []
+
     def variants(self) -> list[Self]:
         """These settings at each point of the grid."""
-        fixed = self.model_dump() | {"grid": {}}
+        fixed: dict[str, Any] = self.model_dump() | {"grid": {}}
         points = (
             dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())
         )

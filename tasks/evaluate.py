@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from sentiflow.tasks.prepared import load_examples
 
 from sentiflow.arrays import Floats
 from sentiflow.evaluation.behaviour import behaviour_scores
@@ -16,6 +15,7 @@ from sentiflow.figures import METRIC_NAMES
 from sentiflow.files import files_in, read_json, write_json
 from sentiflow.models.classifier import Classifier
 from sentiflow.params import Params
+from sentiflow.tasks.prepared import load_examples
 from sentiflow.workspace import Workspace
 
 _TRAIN_ROWS_SCORED = 500

@@ -7,34 +7,41 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from sentiflow.tasks.stages import PER_CANDIDATE, SHARED
-
 import sentiflow
 from sentiflow.files import digest, digest_of_values
 from sentiflow.params import Params
+from sentiflow.settings import CandidateSettings
+from sentiflow.tasks.stages import PER_CANDIDATE, SHARED
 from sentiflow.workspace import Workspace
 
 
 def run(workspace: Workspace, params: Params) -> None:
     fingerprints = {stage: _code_digest([f"sentiflow.tasks.{stage}"]) for stage in SHARED}
     for name in params.models:
-        members = params.members_of(name)
-        parts = [params.candidates[name], *members.values()]
-        families = [f"sentiflow.models.{settings.family}" for settings in parts]
-        # The members' settings count as the candidate's own. An outage leaves a new note each
-        # time, so the next run never finds that result in the cache.
-        outage = workspace.outages / name
-        unseen = (
-            [each.model_dump() for each in members.values()],
-            outage.exists() and digest(outage),
-        )
+        members = list(params.members_of(name).values())
+        parts = [params.candidates[name], *members]
+        families = [f"sentiflow.models.{part.family}" for part in parts]
+        # An outage leaves a new note each time, so the next run never finds it in the cache.
+        files = [workspace.outages / name, *_named_files(workspace, parts)]
+        inputs = [each.model_dump() for each in members], digest(*filter(Path.exists, files))
         for stage in PER_CANDIDATE:
             code = _code_digest([f"sentiflow.tasks.{stage}", *families])
-            fingerprints[f"{stage}@{name}"] = digest_of_values(code, unseen)
+            fingerprints[f"{stage}@{name}"] = digest_of_values(code, inputs)
     shutil.rmtree(workspace.code, ignore_errors=True)
     workspace.code.mkdir(parents=True)
     for stage, fingerprint in fingerprints.items():
         (workspace.code / stage).write_text(fingerprint)
+
+
+def refresh_for_named_files(workspace: Workspace, params: Params) -> None:
+    """DVC does not watch a file of word vectors or an encoder's folder, so look before it does."""
+    if any(map(Path.exists, _named_files(workspace, params.candidates.values()))):
+        run(workspace, params)
+
+
+def _named_files(workspace: Workspace, candidates: Iterable[CandidateSettings]) -> list[Path]:
+    names = [name for candidate in candidates for name in candidate.named_files()]
+    return [workspace.root / Path(name).expanduser() for name in names]
 
 
 def code_version() -> str:

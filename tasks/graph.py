@@ -14,11 +14,11 @@ from dvc.repo import Repo, lock_repo
 from dvc.repo.reproduce import plan_repro
 from dvc.stage import PipelineStage
 from dvc.stage.cache import RunCacheNotFoundError
-from sentiflow.tasks.repair import repair
-from sentiflow.tasks.stages import ParamsEditedError, run_stage
 
 from sentiflow.errors import SentiflowError
 from sentiflow.params import load_params
+from sentiflow.tasks.repair import repair
+from sentiflow.tasks.stages import ParamsEditedError, run_stage
 from sentiflow.workspace import Workspace
 
 Outcome = Literal["unchanged", "restored", "ran"]

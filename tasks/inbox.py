@@ -1,12 +1,11 @@
 """Take in what is new in the inbox. One bad file never holds up the others."""
 
-from sentiflow.tasks.intake import Intake
-
 from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.inbox import look_into
 from sentiflow.corpus.quarantine import is_held
 from sentiflow.errors import SentiflowError
 from sentiflow.params import load_params
+from sentiflow.tasks.intake import Intake
 from sentiflow.workspace import Workspace
 
 

@@ -29,7 +29,7 @@ def run(workspace: Workspace, params: Params) -> None:
         raise SentiflowError(f"split.group is {group!r}, but no batch has such a column")
     workspace.reviews.parent.mkdir(parents=True, exist_ok=True)
     reviews.write_parquet(workspace.reviews, compression_level=1, row_group_size=20_000)
-    sides = {side: int((reviews["side"] == side).sum()) for side in SIDES}
+    sides: dict[str, int] = {side: int((reviews["side"] == side).sum()) for side in SIDES}
     summary = {
         "sample": not batches,
         "batches": [batch.name for batch in used],

@@ -4,11 +4,10 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sentiflow.tasks.graph import open_graph
-
 from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.intake import Receipt, read_delivery, receipt_if_repeated, take_in
 from sentiflow.params import load_params, update_params
+from sentiflow.tasks.graph import open_graph
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)

@@ -10,10 +10,9 @@ from sentiflow.workspace import Workspace
 
 def standing_decision(workspace: Workspace, params: Params) -> dict[str, Any] | None:
     """If the registry has already judged this workspace's winner, nothing is left to do."""
-    from sentiflow.tasks.register import registered_winner, unchanged
-
     from sentiflow.registry.promotion import is_settled
     from sentiflow.registry.versions import Registry
+    from sentiflow.tasks.register import registered_winner, unchanged
 
     registry = Registry(workspace, params.registry.name)
     version = registered_winner(registry)

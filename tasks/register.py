@@ -5,14 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sentiflow.tasks.fingerprint import code_version
-
 from sentiflow.files import digest, digest_of_values, read_json, write_json
 from sentiflow.params import Params
 from sentiflow.registry.packaging import write_package
 from sentiflow.registry.promotion import gate, is_settled
 from sentiflow.registry.runs import RunLog
 from sentiflow.registry.versions import PROVENANCE, Registry, Version
+from sentiflow.tasks.fingerprint import code_version
 from sentiflow.workspace import Workspace
 
 

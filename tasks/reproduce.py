@@ -1,20 +1,21 @@
 """Rebuild a registered version from its recorded batches and settings, and check the result."""
 
 import logging
+from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import polars as pl
-from sentiflow.tasks.fingerprint import code_version
-from sentiflow.tasks.stages import run_stage
 
 from sentiflow.errors import SentiflowError
 from sentiflow.files import read_json
 from sentiflow.models.classifier import Classifier
 from sentiflow.registry.versions import Registry, Version
 from sentiflow.scoring.predictor import Predictor
+from sentiflow.tasks.fingerprint import code_version
+from sentiflow.tasks.stages import run_stage
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,8 @@ _TOLERANCE = 1e-4
 def reproduce(registry: Registry, version: Version) -> dict[str, Any]:
     workspace, candidate = registry.workspace, version.candidate
     workspace.cache.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=workspace.cache) as folder:
+    # From the workspace's root, where files that the settings name are looked up.
+    with chdir(workspace.root), TemporaryDirectory(dir=workspace.cache) as folder:
         copy = _as_it_was(workspace, Workspace(Path(folder)), registry.provenance(version))
         for stage in ("ingest", "split", "preprocess", "features", f"train@{candidate}"):
             log.debug("", extra={"activity": stage})

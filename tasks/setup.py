@@ -9,10 +9,10 @@ from importlib.resources import files
 from dvc.exceptions import InitError
 from dvc.repo import Repo
 from filelock import FileLock, Timeout
-from sentiflow.tasks.link import link_installation
 
 from sentiflow.errors import SentiflowError
 from sentiflow.files import write_atomically
+from sentiflow.tasks.link import link_installation
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)

@@ -3,12 +3,11 @@
 import logging
 from datetime import UTC, datetime
 
-from sentiflow.tasks.prepared import load_examples
-
 from sentiflow.files import read_json, write_json
 from sentiflow.models.family import LeftOutError, OutageError
 from sentiflow.models.training import train_classifier
 from sentiflow.params import Params
+from sentiflow.tasks.prepared import load_examples
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)

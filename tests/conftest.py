@@ -26,6 +26,7 @@ def shared_data():
 def prefect_environment(tmp_path_factory):
     """One real Prefect server for all tests, configured as a team would configure theirs."""
     from prefect.settings import get_current_settings
+
     from sentiflow.flows.server import prefect_api
 
     with prefect_api(Workspace(tmp_path_factory.mktemp("prefect"))) as wait:

@@ -61,7 +61,7 @@ def ui(workspace: Workspace, port: int) -> None:
     from sentiflow.registry.ui import serve_ui
 
     def show(url: str) -> None:
-        log.info("MLflow's UI is at %s", url)
+        log.info("MLflow's UI is at %s\nThe latest run: %s", url.partition("/#")[0], url)
         log.debug("Ctrl-C stops it")
         webbrowser.open(url)
 

@@ -17,11 +17,11 @@ KNOWN = "already accepted with this label"
 
 _REVIEWS = pl.Schema(
     {
-        "text": pl.String,
-        "label": pl.String,
+        "text": pl.String(),
+        "label": pl.String(),
         "side": SIDE,
-        "text_key": pl.UInt64,
-        "repeat_key": pl.UInt64,
+        "text_key": pl.UInt64(),
+        "repeat_key": pl.UInt64(),
     }
 )
 

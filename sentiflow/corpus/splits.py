@@ -15,7 +15,9 @@ from sentiflow.workspace import SIDES
 
 # Ordered: where rows disagree the greater side wins, so a leak leaves training and not the test.
 SIDE = pl.Enum(SIDES)
-PLACED = pl.Schema({"unit": pl.UInt64, "repeat_key": pl.UInt64, "label": pl.String, "side": SIDE})
+PLACED = pl.Schema(
+    {"unit": pl.UInt64(), "repeat_key": pl.UInt64(), "label": pl.String(), "side": SIDE}
+)
 
 _VALIDATION_RUNS = 100
 
@@ -73,7 +75,7 @@ def _dealt(
     if not free.any():
         return units
     is_given = units["given_side"].is_not_null().to_numpy()
-    draw = np.random.default_rng([settings.seed, units["unit"].min()])
+    draw = np.random.default_rng([settings.seed, units["unit"].to_numpy().min()])
     lots = np.empty(len(units))
     lots[units["unit"].arg_sort().to_numpy()] = draw.random(len(units))
 

@@ -30,6 +30,9 @@ class Settings(CandidateSettings):
     batch: PositiveInt
     epochs: PositiveInt
 
+    def named_files(self) -> list[str]:
+        return [self.vectors_file] if self.vectors_file else []
+
 
 @dataclass(frozen=True)
 class WordVectors(WordModel):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from mlflow.entities import Metric, Param
+from mlflow import MlflowClient
+from mlflow.entities import Metric, Param, Run
 
 from sentiflow.files import read_json
 from sentiflow.nested import flattened
@@ -27,18 +28,16 @@ class RunLog:
             if experiment.lifecycle_stage == "deleted":
                 self._client.restore_experiment(self._experiment)
         else:
+            kind = {"mlflow.experimentKind": "custom_model_development"}  # not the GenAI pages
             location = None if server_uri() else artifact_location(self._workspace)
-            self._experiment = self._client.create_experiment(registry.name, location)
+            self._experiment = self._client.create_experiment(registry.name, location, kind)
 
     def log_once(self, identity: str, facts: Mapping[str, str]) -> dict[str, str]:
         """Log the workspace's results unless that is done. Gives each candidate's run id."""
         query = f"tags.identity = '{identity}' and attributes.status = 'FINISHED'"
         found = self._client.search_runs([self._experiment], query)
-        parent = found[0].info.run_id if found else self._log_parent(identity, facts)
-        children = self._client.search_runs(
-            [self._experiment], f"tags.mlflow.parentRunId = '{parent}'"
-        )
-        return {child.info.run_name: child.info.run_id for child in children}
+        parent = found[0] if found else self._client.get_run(self._log_parent(identity, facts))
+        return child_runs(self._client, parent)
 
     def _log_parent(self, identity: str, facts: Mapping[str, str]) -> str:
         workspace = self._workspace
@@ -58,7 +57,7 @@ class RunLog:
     ) -> None:
         record = read_json(self._workspace.training_record(name))
         with self._run(name, {**facts, "mlflow.parentRunId": parent}) as run:
-            scores = {side: _numbers(card[side]) for side in SIDES}
+            scores: dict[str, Any] = {side: _numbers(card[side]) for side in SIDES}
             scores["behaviour"] = card["behaviour"] or {}
             metrics = _flat(scores) | {cost: card[cost] for cost in _COSTS}
             params = {**facts, **_flat(record["settings"]), **_numbers(record["facts"])}
@@ -95,6 +94,13 @@ class RunLog:
     def _log_series(self, run: str, key: str, values: list[float]) -> None:
         points = list(enumerate(values, 1))[:: -(len(values) // _MOST_CURVE_POINTS + 1)][::-1]
         self._client.log_batch(run, [Metric(key, value, _now(), step) for step, value in points])
+
+
+def child_runs(client: MlflowClient, parent: Run) -> dict[str, str]:
+    """The id of each, by name."""
+    query = f"tags.mlflow.parentRunId = '{parent.info.run_id}'"
+    children = client.search_runs([parent.info.experiment_id], query)
+    return {child.info.run_name: child.info.run_id for child in children}
 
 
 def _flat(nested: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,18 +1,20 @@
 """MLflow's own UI over the embedded store."""
 
+import json
 import os
 import sys
 from collections.abc import Callable
+from urllib.parse import quote, urlencode
 
+from sentiflow.registry.runs import child_runs
 from sentiflow.registry.store import artifact_location, server_uri
 from sentiflow.registry.versions import Registry
 from sentiflow.servers import HOST, running
 
 
 def serve_ui(registry: Registry, port: int, show: Callable[[str], None]) -> None:
-    """Call `show` with the address of the list of runs, and serve until interrupted."""
-    experiment = registry.client.get_experiment_by_name(registry.name)
-    page = f"/#/experiments/{experiment.experiment_id}/runs" if experiment else ""
+    """Call `show` with the address to open, and serve until interrupted."""
+    page = _latest_comparison(registry)
     if (uri := server_uri()) and uri.startswith("http"):
         show(uri.rstrip("/") + page)
         return
@@ -28,3 +30,16 @@ def serve_ui(registry: Registry, port: int, show: Callable[[str], None]) -> None
         server.wait_until_listening()
         show(server.url + page)
         server.process.wait()
+
+
+def _latest_comparison(registry: Registry) -> str:
+    """The page with the last run's candidates side by side."""
+    if not (experiment := registry.client.get_experiment_by_name(registry.name)):
+        return ""
+    within = [experiment.experiment_id]
+    parents = registry.client.search_runs(within, "tags.identity LIKE '%'", max_results=1)
+    candidates = child_runs(registry.client, parents[0]) if parents else {}
+    if len(candidates) < 2:
+        return f"/#/experiments/{experiment.experiment_id}/runs"
+    query = {"runs": json.dumps(list(candidates.values())), "experiments": json.dumps(within)}
+    return f"/#/compare-runs?{urlencode(query, quote_via=quote)}"

@@ -13,23 +13,19 @@ from sentiflow.servers import free_port
 pytestmark = pytest.mark.slow
 
 
-def test_candidates_compare_side_by_side(user, browser, tmp_path):
+def test_candidates_compare_side_by_side(first_run, user, browser):
     user.environment = user.environment | {"BROWSER": "true"}
     ui = user.start("ui", "--port", free_port())
     try:
-        url = re.search(r"http://127\.0\.0\.1:\S+", ui.stderr.readline())[0]
+        url = re.search(
+            r"http://127\.0\.0\.1:\d+/#\S+", ui.stderr.readline() + ui.stderr.readline()
+        )[0]
         page = browser.new_page(viewport={"width": 1400, "height": 1600})
         requested = []
         page.on("request", lambda request: requested.append(request.url))
         page.goto(url)
-        page.wait_for_timeout(8000)
-        page.screenshot(path="/tmp/lab/ui0.png")
-        for name in ("nb", "nblr"):
-            row = page.get_by_role("row").filter(has=page.get_by_text(name, exact=True))
-            row.get_by_role("checkbox").first.check()
-        page.get_by_role("button", name="Compare").click()
         expect(page.get_by_text("Comparing 2 Runs")).to_be_visible(timeout=30_000)
-        for card in user.json("run")["candidates"].values():
+        for card in first_run.summary["candidates"].values():
             row = page.get_by_role("row").filter(has_text="test_accuracy")
             expect(row.first).to_contain_text(f"{card['test']['accuracy']:.3f}"[:4])
         page.screenshot(path="/tmp/lab/ui1.png")

@@ -4,10 +4,10 @@ import json
 import shutil
 
 import pytest
-from sentiflow.tasks import fingerprint
 from user import CHECKOUT, stages_that
 
-from sentiflow.params import default_params
+from sentiflow.params import default_params, load_params
+from sentiflow.tasks import fingerprint
 from sentiflow.workspace import Workspace
 
 
@@ -71,3 +71,13 @@ def test_an_edit_touches_only_the_stages_that_import_it(module, stages, tmp_path
     before = fingerprints()
     (library / module).write_text((library / module).read_text() + "EDITED = True\n")
     assert {stage for stage, _ in fingerprints() - before} == stages
+
+
+def test_the_content_of_a_file_that_settings_name_counts(tmp_path):
+    changes = {"models": ["word2vec-mlp"], "candidates.word2vec-mlp.vectors_file": "glove.txt"}
+    workspace, seen = Workspace(tmp_path), set()
+    for vectors in ["good 1 0", "good 0 1"]:
+        (tmp_path / "glove.txt").write_text(vectors)
+        fingerprint.refresh_for_named_files(workspace, load_params(workspace.params, changes))
+        seen.add((workspace.code / "train@word2vec-mlp").read_text())
+    assert len(seen) == 2
