@@ -5,7 +5,7 @@ from typing import Any
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
-from prefect_dask import DaskTaskRunner
+from prefect_dask.task_runners import DaskTaskRunner
 from sentiflow.tasks.score import run
 
 from sentiflow.errors import UnavailableError
@@ -16,7 +16,7 @@ _CONNECT_SECONDS = 10
 
 # This task stays here and sends the workers plain Dask tasks. As Prefect tasks they would each
 # have to reach Prefect's API, which may be a private one on this machine's loopback.
-score_file = task(run, name="score", cache_policy=NO_CACHE)
+score_file = task(name="score", cache_policy=NO_CACHE)(run)
 
 
 @flow(name="sentiflow-score")

@@ -9,7 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 import polars as pl
-from distributed import Client, Future, WorkerPlugin, get_worker
+from distributed import Future, WorkerPlugin, get_worker
 
 from sentiflow.arrays import Floats
 from sentiflow.errors import UnavailableError
@@ -43,7 +43,7 @@ class _Model(WorkerPlugin):
 
 @dataclass(frozen=True)
 class _Pending:
-    client: Client
+    client: Any
     future: Future[Floats]
 
     def result(self) -> Floats:
@@ -55,7 +55,8 @@ class _Pending:
 
 
 @contextmanager
-def dask_workers(client: Client, predictor: Predictor) -> Iterator[Workers]:
+def dask_workers(client: Any, predictor: Predictor) -> Iterator[Workers]:
+    """`client` is a `distributed.Client`."""
     _wait_for_a_worker(client)
     model = _Model(predictor.classifier)
 
@@ -78,7 +79,7 @@ def _score(model: str, packed_texts: bytes) -> Floats:
     return classifier.score(pl.read_ipc(packed_texts).to_series())
 
 
-def _wait_for_a_worker(client: Client) -> None:
+def _wait_for_a_worker(client: Any) -> None:
     try:
         client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
     except TimeoutError as error:

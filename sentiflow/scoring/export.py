@@ -31,4 +31,4 @@ def write_export(predictor: Predictor, folder: Path) -> None:
 def _is_replaceable(folder: Path) -> bool:
     note = folder / EXPORT_NOTE
     ours = read_json(note).get("contents", []) if is_export(folder) and note.is_file() else []
-    return folder.is_dir() and all(path.name in ours for path in folder.iterdir())
+    return folder.is_dir() and all(path.name in [*ours, "__pycache__"] for path in folder.iterdir())

@@ -4,7 +4,7 @@ import json
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sentiflow.corpus.reading.decoding import read_lines
-from sentiflow.corpus.reading.json_shapes import flatten
+from sentiflow.corpus.reading.json_shapes import records_of
 from sentiflow.corpus.reading.source import open_path
 from sentiflow.errors import SentiflowError
 from sentiflow.scoring.file_rows import STANDARD_STREAM, Piece
@@ -70,9 +70,7 @@ def _write_for_spreadsheet(separator: str, scored: Scored, source: Path, stream:
 
 
 def _write_json_lines(scored: Scored, source: Path, stream: IO[bytes]) -> None:
-    first = next(scored)
-    scored = chain([first], scored)
-    if not _is_json_lines(source, first[0].cells.columns):
+    if not _is_json_lines(source):
         stream.writelines(frame.write_ndjson().encode() for frame in _frames(scored))
         return
     with open_path(source) as file:
@@ -86,16 +84,17 @@ def _write_json_lines(scored: Scored, source: Path, stream: IO[bytes]) -> None:
                 stream.write(f"{record[:-1]},{gained[1:]}\n".encode())
 
 
-def _is_json_lines(source: Path, columns: list[str]) -> bool:
-    """Whether the first line is a record of this table, and not a document or the start of one."""
+def _is_json_lines(source: Path) -> bool:
+    """Whether the first line is one record, and not a document or the start of one."""
     if not _starts_with(source, (b"{", BOM_UTF8 + b"{")):
         return False
     with open_path(source) as file:
-        _, line = next(read_lines(file))
+        first, *more = islice((line for _, line in read_lines(file) if line.strip()), 2)
     try:
-        return set(flatten(json.loads(line))) <= set(columns)
+        record = json.loads(first)
     except ValueError:
         return False
+    return bool(more) or records_of(record) == [record]
 
 
 def _write_parquet(scored: Scored, source: Path, stream: IO[bytes]) -> None:

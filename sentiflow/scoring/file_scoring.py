@@ -108,7 +108,8 @@ def score_file(
 
 def _answers(piece: Piece, predictions: Predictions) -> pl.DataFrame:
     answers = predictions.to_frame().with_columns(pl.col(pl.Float64).round(_DECIMALS))
-    taken = {name.casefold() for name in piece.cells.columns}
+    # A nested JSON key is read as `outer.inner`, and takes the outer name.
+    taken = {name.partition(".")[0].casefold() for name in piece.cells.columns}
     suffixes = ("" if number == 1 else f"_{number}" for number in count(1))
     free = next(end for end in suffixes if taken.isdisjoint(name + end for name in answers.columns))
     return answers.select(pl.when(piece.readable).then(pl.all()).name.suffix(free))

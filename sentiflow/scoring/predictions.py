@@ -1,7 +1,7 @@
 """What a Predictor answers."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, overload
 
@@ -22,7 +22,7 @@ class Prediction:
     """The expected rating, where labels are ratings."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value is not None}
+        return {key: value for key, value in vars(self).items() if value is not None}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,13 +73,17 @@ class Predictions(Sequence[Prediction]):
     def __getitem__(self, index: int | slice) -> Prediction | Self:
         if isinstance(index, slice):
             return replace(self, probabilities=self.probabilities[index])
-        one = replace(self, probabilities=self.probabilities[[index]])
-        return Prediction(
-            one.labels[0],
-            one.confidences.item(),
-            one.unsure.item(),
-            dict(zip(self.card.labels, one.probabilities[0].tolist(), strict=True)),
-            None if one.ratings is None else one.ratings.item(),
+        return next(iter(replace(self, probabilities=self.probabilities[[index]])))
+
+    def __iter__(self) -> Iterator[Prediction]:
+        names, ratings = self.card.labels, self.ratings
+        return map(
+            Prediction,
+            self.labels,
+            self.confidences.tolist(),
+            self.unsure.tolist(),
+            (dict(zip(names, row.tolist(), strict=True)) for row in self.probabilities),
+            [None] * len(self) if ratings is None else ratings.tolist(),
         )
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 """The one way from raw text to a prediction."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,11 +38,17 @@ class Predictor:
 def as_column(texts: Texts) -> pl.Series:
     if hasattr(texts, "columns") or isinstance(texts, dict | bytes):
         raise SentiflowError(f"expected texts or one column of them, not a {type(texts).__name__}")
-    if isinstance(texts, pl.Series):
-        return texts.cast(pl.String)
     if hasattr(texts, "isna"):  # pandas has several ways to say that a value is missing
         texts = texts.astype(object).mask(texts.isna(), None)  # type: ignore[attr-defined]
     try:
-        return pl.Series([texts] if isinstance(texts, str) else list(texts), dtype=pl.String)
-    except (TypeError, UnicodeError) as error:
-        raise SentiflowError(f"every text must be a string of valid Unicode: {error}") from error
+        if isinstance(texts, pl.Series):
+            return texts.cast(pl.String)
+        values: Iterable[object] = [texts] if isinstance(texts, str) else texts
+        return pl.Series([None if _is_nan(each) else each for each in values], dtype=pl.String)
+    except (TypeError, UnicodeError, pl.exceptions.PolarsError) as error:
+        cause = str(error).partition("\n")[0]
+        raise SentiflowError(f"every text must be a string of valid Unicode: {cause}") from error
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float) and math.isnan(value)

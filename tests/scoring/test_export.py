@@ -16,7 +16,7 @@ from sentiflow.files import files_in
 from sentiflow.scoring.export import write_export
 from sentiflow.servers import HOST, free_port, running
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:mlflow")
+pytestmark = pytest.mark.filterwarnings("ignore:.*input example:UserWarning")
 
 UV = os.environ.get("UV") or shutil.which("uv") or CHECKOUT / ".uv" / "bin" / "uv"
 TEXTS = ["It was <b>great</b> &amp; superb", "awful and useless", "", "😀"]

@@ -86,8 +86,12 @@ def test_json_lines_keep_their_own_spelling(folder):
     assert empty["unsure"]
 
 
-def test_a_json_document_on_one_line_is_not_taken_for_a_record(folder):
-    (folder / "in.json").write_text('{"reviews": [{"text": "great"}, {"text": "awful"}]}')
+@pytest.mark.parametrize(
+    "document",
+    ['{"reviews": [{"text": "great"}, {"text": "awful"}]}', '{"text": ["great", "awful"]}'],
+)
+def test_a_json_document_on_one_line_is_not_taken_for_a_record(folder, document):
+    (folder / "in.json").write_text(document)
     convert("in.json", "out.jsonl")
     assert pl.read_ndjson("out.jsonl")["prediction"].to_list() == ["positive", "negative"]
 

@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import polars as pl
 import pytest
-from samples import lesson
+from samples import lesson, reviews
 
 import sentiflow
 from sentiflow.models.training import train_classifier
@@ -23,7 +24,11 @@ def predictor():
     return Predictor(trained.classifier)
 
 
-@pytest.mark.parametrize("column", [list, tuple, iter, pd.Series, pl.Series])
+def list_with_nan(texts):
+    return [float("nan") if text is None else text for text in texts]
+
+
+@pytest.mark.parametrize("column", [list, tuple, iter, pd.Series, pl.Series, list_with_nan])
 def test_any_column_gives_a_prediction_per_row(predictor, column):
     good, missing, bad = predictor.predict(column(TEXTS))
     assert (good.label, bad.label) == ("+", "-")
@@ -31,10 +36,19 @@ def test_any_column_gives_a_prediction_per_row(predictor, column):
     assert missing.unsure
 
 
-@pytest.mark.parametrize("wrong", [pl.DataFrame({"text": TEXTS}), [["a", "list"]], b"bytes", 7])
+@pytest.mark.parametrize(
+    "wrong", [pl.DataFrame({"text": TEXTS}), [["a", "list"]], pl.Series([["a"]]), b"bytes", 7]
+)
 def test_what_is_not_text_is_refused(predictor, wrong):
     with pytest.raises(sentiflow.SentiflowError):
         predictor.predict(wrong)
+
+
+def test_threads_may_share_a_predictor(predictor):
+    texts = reviews(3_000, noise=0.3)["text"]
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(predictor.predict, [texts] * 8))
+    assert all(list(each) == list(predictor.predict(texts)) for each in answers)
 
 
 def test_loading_where_nothing_was_trained_says_so_and_writes_nothing(tmp_path):

@@ -24,7 +24,7 @@ from sentiflow.scoring.following import Served
 from sentiflow.scoring.http_app import create_app
 from sentiflow.scoring.predictor import Predictor
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:mlflow")
+pytestmark = pytest.mark.filterwarnings("ignore:.*input example:UserWarning")
 
 LABELS = ["negative", "positive", "neutral"]
 TEXTS = [
