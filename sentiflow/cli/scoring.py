@@ -1,8 +1,10 @@
 """Commands that use a trained model."""
 
+import gc
 import os
 import sys
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -49,6 +51,18 @@ def predict(
         _predict_texts(texts, model, workspace, as_json)
 
 
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """A third of a short run would go to searching what the imports made, now and at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_without_collecting_garbage()
 def _predict_texts(texts: list[str], model: str, workspace: Workspace, as_json: bool) -> None:
     from sentiflow.cli.terminal import print_json
     from sentiflow.scoring.answers import predictions_answer
