@@ -6,10 +6,10 @@ from typing import Any
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 from prefect_dask.task_runners import DaskTaskRunner
-from sentiflow.tasks.score import run
 
 from sentiflow.errors import UnavailableError
 from sentiflow.scoring.file_scoring import Job
+from sentiflow.tasks.score import run
 from sentiflow.workspace import Workspace
 
 _CONNECT_SECONDS = 10
