@@ -1,6 +1,7 @@
 """Drive the installed commands as a user does: in a folder, from a shell."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -45,6 +46,8 @@ class User:
             stderr=subprocess.PIPE,
             text=True,
             start_new_session=True,
+            # A test run that is itself in the background would pass on that it ignores Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def json(self, *arguments, status=0):

@@ -108,7 +108,7 @@ def _predict_file(
 
 def _score_on_cluster(workspace: Workspace, model: str, job: "Job", scheduler: str) -> Any:
     if not find_spec("prefect_dask"):
-        raise SentiflowError("--scheduler needs the extra: pip install 'sentiflow[dask]'")
+        raise SentiflowError("--scheduler needs Dask: pip install prefect-dask")
     from sentiflow.cli.terminal import chatter_to
     from sentiflow.flows.server import prefect_api
 

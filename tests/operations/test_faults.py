@@ -126,20 +126,27 @@ def test_two_runs_at_once_take_turns(user, week2):
 
 def test_of_two_promoters_at_once_the_better_model_wins(user, week2):
     user.set({"gate.approval": "manual"})
-    some = in_new_words(reviews(600, seed=3)).filter(
-        pl.col("text").str.contains("greatish|awfulish")
+    a_third_of_the_words = r"(?:(?:great|lovely|awful|broken)ish(?: and |\.)){2}"
+    some = in_new_words(reviews(1500, seed=4)).filter(
+        pl.col("text").str.contains(a_third_of_the_words)
     )
     user.json("run", user.save(some, "some.csv"))
     user.json("run", week2)
     registry = user.registry()
     params = load_params(user.workspace.params, {"gate.approval": "automatic"})
-    for _ in range(5):
+
+    def start_over():
         registry.set_alias("champion", registry.find("1"))
         for key in registry.model_tags():
             registry.client.delete_registered_model_tag("sentiflow", key)
+
+    for _ in range(5):
+        start_over()
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda n: gate(user.registry(), registry.find(n), params), ["2", "3"]))
         assert registry.find("champion").number == 3
+    start_over()
+    assert gate(registry, registry.find("2"), params).promote, "the race needs two contenders"
 
 
 def test_settings_edited_during_a_run_are_never_mixed_up(user, week2):

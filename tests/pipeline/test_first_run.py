@@ -39,6 +39,7 @@ def test_prefect_ran_a_task_for_each_stage(first_run, prefect_environment):
 def test_dvc_finds_nothing_to_do_and_shows_the_results(user):
     assert json.loads(user.dvc("status", "--json")) == {}
     assert "data/evaluation/nblr/metrics.json" in user.dvc("metrics", "show")
+    assert "data/batches/0001-" in user.dvc("dag", "--dot")
     user.dvc("plots", "show")
     assert "confusion.json" in (user.folder / "dvc_plots" / "index.html").read_text()
 

@@ -1,25 +1,14 @@
 """The page at /, in Chromium."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from serving import save, serving, trained
 
 from sentiflow.workspace import Workspace
 
 pytestmark = pytest.mark.slow
 
-OFFLINE = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 POSITIVE = "<i>glad</i>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
 
 
 @pytest.fixture(scope="module")
