@@ -111,7 +111,7 @@ candidates:
     prefix: "query: " # put before every text, as E5 models expect; "" for most others
     window: 512 # tokens read per text; a longer one keeps its opening and its ending
     head_rows: 10000 # the head learns from at most this many rows
-    max_tokens: 2000000 # with more training text than this, it serves only inside the blend
+    max_tokens: 1500000 # with more training text than this, it serves only inside the blend
 
   blend: # a cascade: the first member answers when it is sure, the encoder sees the rest
     family: blend

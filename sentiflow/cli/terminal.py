@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -62,6 +63,8 @@ class _Progress(logging.Handler):
 
 @contextmanager
 def progress() -> Iterator[None]:
+    # Importing Polars makes blocking calls, such as waiting for a server, carry on after Ctrl-C.
+    signal.siginterrupt(signal.SIGINT, True)
     log = logging.getLogger("sentiflow")
     log.setLevel(logging.DEBUG)
     log.propagate = False

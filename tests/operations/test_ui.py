@@ -25,10 +25,11 @@ def test_candidates_compare_side_by_side(first_run, user, browser):
         page.on("request", lambda request: requested.append(request.url))
         page.goto(url)
         expect(page.get_by_text("Comparing 2 Runs")).to_be_visible(timeout=30_000)
-        for card in first_run.summary["candidates"].values():
-            row = page.get_by_role("row").filter(has_text="test_accuracy")
-            expect(row.first).to_contain_text(f"{card['test']['accuracy']:.3f}"[:4])
-        page.screenshot(path="/tmp/lab/ui1.png")
+        expect(page.get_by_role("link", name="test_accuracy")).to_be_attached()
+        for name, card in first_run.summary["candidates"].items():
+            expect(page.get_by_text(name, exact=True).first).to_be_attached()
+            speed = re.compile(rf"^{card['reviews_per_second']}(\.0)?$")
+            expect(page.get_by_text(speed).first).to_be_attached()
         assert all(each.startswith(("http://127.0.0.1", "data:", "blob:")) for each in requested)
     finally:
         helpers = psutil.Process(ui.pid).children(recursive=True)
