@@ -9,6 +9,7 @@ from sentiflow.models.cascade import margins
 from sentiflow.models.stacking import Affine, fit_log_odds, log_losses
 
 _GAIN_KEPT = 0.99
+_LOSS_CUT_WORTH_THE_TIME = 0.05
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,10 @@ class Mix:
 
 
 def fit_mix(first: Floats, second: Floats, labels: Ints, classes: int) -> Mix:
-    """The weaker model gets a say only if it helps by more than chance would."""
+    """The weaker model gets a say only if it helps by more than chance would.
+
+    The second is slow, so if it is the weaker, it must also help by enough to matter.
+    """
     both = np.hstack([first, second])
     mixer = fit_log_odds(both, labels, classes)
     first_loss, second_loss, mixed_loss = (
@@ -28,7 +32,8 @@ def fit_mix(first: Floats, second: Floats, labels: Ints, classes: int) -> Mix:
     )
     second_is_stronger = bool(second_loss.sum() < first_loss.sum())
     gains = (second_loss if second_is_stronger else first_loss) - mixed_loss
-    if gains.sum() > 2 * np.linalg.norm(gains):
+    price = 0 if second_is_stronger else _LOSS_CUT_WORTH_THE_TIME * first_loss.sum()
+    if gains.sum() > max(2 * np.linalg.norm(gains), price):
         sure_margin = _margin_holding_the_gain(margins(first), first_loss - mixed_loss)
     elif second_is_stronger:
         mixer = Affine(np.eye(classes, 2 * classes, k=classes), np.zeros(classes))

@@ -10,6 +10,7 @@ from sentiflow.errors import SentiflowError
 from sentiflow.models import blend, nb_logistic
 from sentiflow.models.edits import EditSpotter
 from sentiflow.models.family import Examples, Lesson
+from sentiflow.models.mixing import fit_mix
 from sentiflow.models.stacking import out_of_fold
 from sentiflow.settings import TokenSettings
 
@@ -128,3 +129,12 @@ def test_no_row_is_scored_by_a_model_that_learned_it():
         return held
 
     assert out_of_fold(labels, score).tolist() == list(range(50))
+
+
+@pytest.mark.parametrize(("skill", "asked"), [(0.15, False), (0.7, True)])
+def test_a_weaker_encoder_is_asked_only_for_a_gain_that_matters(skill, asked):
+    noise, labels = np.random.default_rng(0), np.arange(20_000) % 2
+    first, second = (
+        np.outer(noise.normal(signal * (2 * labels - 1)), [0, 2 * signal]) for signal in (1, skill)
+    )
+    assert (fit_mix(first, second, labels, 2).sure_margin > 0) == asked
