@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from sentiflow.errors import SentiflowError
 
 HOST = "127.0.0.1"
+SCHEDULER = "SENTIFLOW_SCHEDULER"
+"""The variable that names a Dask scheduler, for stages however they are started."""
 
 # The pipe on standard input closes however we end, even by kill -9; that stops the whole group.
 _LIFELINE = 'exec 3<&0; (read -r _ <&3; kill 0) & exec "$@"'

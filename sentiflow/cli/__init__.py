@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when called, so that `--help` is instant."""
 
+import atexit
+import gc
 import sys
 
 import click
@@ -29,6 +31,9 @@ def sentiflow() -> None:
 
 def main() -> None:
     silence_telemetry()
+    # By default, a third of a short command goes to searching what its imports made for garbage.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         status = sentiflow(prog_name="sentiflow", standalone_mode=False)
     except click.ClickException as error:

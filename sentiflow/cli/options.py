@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,6 +29,22 @@ def _renames(context: click.Context, option: click.Parameter, pairs: list[str]) 
     if not all(old.strip() and new.strip() for old, _, new in parts):
         raise click.BadParameter("write it as OLD=NEW")
     return {old: new for old, _, new in parts}
+
+
+def _needs_dask(context: click.Context, option: click.Parameter, address: str | None) -> str | None:
+    if address and not find_spec("prefect_dask"):
+        raise click.BadParameter("it needs Dask: pip install prefect-dask")
+    return address
+
+
+def scheduler(work: str, envvar: str | None = None) -> Callable[[Command], Command]:
+    return click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        envvar=envvar,
+        callback=_needs_dask,
+        help=f"{work} on this Dask cluster.",
+    )
 
 
 workspace = click.option(

@@ -1,6 +1,7 @@
 """Commands that run the pipeline and look at its runs."""
 
 import logging
+import os
 from dataclasses import asdict
 from typing import Any
 
@@ -11,6 +12,7 @@ from sentiflow.cli.data import QUARANTINED, announce, start_intake, summarize
 from sentiflow.cli.operating import registry_of
 from sentiflow.cli.terminal import chatter_to, print_json, progress
 from sentiflow.cli.views import print_run
+from sentiflow.servers import SCHEDULER
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -19,8 +21,16 @@ log = logging.getLogger(__name__)
 @click.command()
 @click.argument("data", nargs=-1, type=options.FILE)
 @click.option("--models", metavar="A,B", help="The candidates that compete; remembered.")
+@options.scheduler("Encode texts", envvar=SCHEDULER)
 @options.together(options.intake, options.workspace, options.as_json)
-def run(workspace: Workspace, models: str | None, accept: bool, as_json: bool, **what: Any) -> int:
+def run(
+    workspace: Workspace,
+    models: str | None,
+    scheduler: str | None,
+    accept: bool,
+    as_json: bool,
+    **what: Any,
+) -> int:
     """Take in labelled files, train, compare, and promote the winner if it has earned that.
 
     With no DATA and no accepted batch, it trains on a sample of IMDb reviews.
@@ -29,6 +39,8 @@ def run(workspace: Workspace, models: str | None, accept: bool, as_json: bool, *
     from sentiflow.flows.update import Updater
     from sentiflow.tasks.setup import writing_to
 
+    if scheduler:
+        os.environ[SCHEDULER] = scheduler
     changes = {} if models is None else {"models": models.lower().replace(",", " ").split()}
     with progress():
         intake = start_intake(workspace, changes, **what)

@@ -1,18 +1,14 @@
 """Commands that use a trained model."""
 
-import gc
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from importlib.util import find_spec
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from sentiflow.cli import options
-from sentiflow.errors import SentiflowError
 from sentiflow.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -27,7 +23,7 @@ if TYPE_CHECKING:
     type=options.FILE,
     help="Ends in .csv, .tsv, .jsonl, .parquet or .xlsx. Default: CSV on standard output.",
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Score the file on this Dask cluster.")
+@options.scheduler("Score the file")
 @options.together(options.text_column, options.model, options.workspace, options.as_json)
 def predict(
     texts: list[str],
@@ -51,18 +47,6 @@ def predict(
         _predict_texts(texts, model, workspace, as_json)
 
 
-@contextmanager
-def _without_collecting_garbage() -> Iterator[None]:
-    """A third of a short run would go to searching what the imports made, now and at exit."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-@_without_collecting_garbage()
 def _predict_texts(texts: list[str], model: str, workspace: Workspace, as_json: bool) -> None:
     from sentiflow.cli.terminal import print_json
     from sentiflow.scoring.answers import predictions_answer
@@ -107,8 +91,6 @@ def _predict_file(
 
 
 def _score_on_cluster(workspace: Workspace, model: str, job: "Job", scheduler: str) -> Any:
-    if not find_spec("prefect_dask"):
-        raise SentiflowError("--scheduler needs Dask: pip install prefect-dask")
     from sentiflow.cli.terminal import chatter_to
     from sentiflow.flows.server import prefect_api
 

@@ -1,6 +1,7 @@
 """The training loop that all Keras networks share. Importing this imports TensorFlow."""
 
 import logging
+import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import keras
 import numpy as np
 import tensorflow as tf
+from keras.src.random import seed_generator
 from numpy.typing import NDArray
 
 from sentiflow.arrays import Ints
@@ -23,6 +25,8 @@ def start(seed: int) -> None:
     """Call before building a network, so that the same data give the same weights."""
     keras.backend.clear_session()
     keras.utils.set_random_seed(seed)
+    # Keras seeds its layers from Python's global generator, on which Prefect's threads draw too.
+    seed_generator.python_random = random.Random(seed)
     tf.config.experimental.enable_op_determinism()
 
 

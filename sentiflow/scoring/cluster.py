@@ -1,24 +1,22 @@
 """Dask workers as the ones who score. They need Sentiflow, but no shared disk and no Prefect."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import uuid4
 
 import polars as pl
-from distributed import Future, WorkerPlugin, get_worker
+from distributed import WorkerPlugin, get_worker
 
 from sentiflow.arrays import Floats
-from sentiflow.errors import UnavailableError
+from sentiflow.dask_cluster import Pending, wait_for_a_worker
 from sentiflow.files import files_in, write_atomically
 from sentiflow.models.classifier import Classifier
 from sentiflow.scoring.file_scoring import Workers
 from sentiflow.scoring.predictor import Predictor
 
-_SECONDS_FOR_A_WORKER = 60
 _PIECES_PER_THREAD = 2
 
 
@@ -41,29 +39,16 @@ class _Model(WorkerPlugin):
             self.classifier = Classifier.load(Path(folder))
 
 
-@dataclass(frozen=True)
-class _Pending:
-    client: Any
-    future: Future[Floats]
-
-    def result(self) -> Floats:
-        # Dask gives a lost worker's pieces to the others, and waits forever if there are none.
-        while True:
-            with suppress(TimeoutError):
-                return self.future.result(timeout=_SECONDS_FOR_A_WORKER)
-            _wait_for_a_worker(self.client)
-
-
 @contextmanager
 def dask_workers(client: Any, predictor: Predictor) -> Iterator[Workers]:
     """`client` is a `distributed.Client`."""
-    _wait_for_a_worker(client)
+    wait_for_a_worker(client)
     model = _Model(predictor.classifier)
 
-    def submit(texts: pl.Series) -> _Pending:
+    def submit(texts: pl.Series) -> Pending[Floats]:
         # One buffer of just these rows: a slice would drag all of its parent's memory along.
         packed = texts.to_frame().write_ipc(None, compression="lz4").getvalue()
-        return _Pending(client, client.submit(_score, model.name, packed, pure=False))
+        return Pending(client, client.submit(_score, model.name, packed, pure=False))
 
     try:
         client.register_plugin(model)
@@ -77,10 +62,3 @@ def _score(model: str, packed_texts: bytes) -> Floats:
     plugin: Any = get_worker().plugins[model]
     classifier: Classifier = plugin.classifier
     return classifier.score(pl.read_ipc(packed_texts).to_series())
-
-
-def _wait_for_a_worker(client: Any) -> None:
-    try:
-        client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
-    except TimeoutError as error:
-        raise UnavailableError("the Dask scheduler has no workers") from error

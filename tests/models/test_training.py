@@ -1,7 +1,9 @@
 """What holds for every default family, through the one training path."""
 
+import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import polars as pl
@@ -47,8 +49,12 @@ def test_a_texts_prediction_does_not_depend_on_its_batch(saved):
     assert classifier.score(texts[:0]).shape == (0, 3)
 
 
-def test_the_same_data_give_the_same_model(saved, tmp_path):
-    train(Classifier.load(saved).card.candidate, classes=3).classifier.save(tmp_path)
+def test_the_same_data_give_the_same_model_whatever_other_threads_draw(saved, tmp_path):
+    with ThreadPoolExecutor() as pool:
+        training = pool.submit(train, Classifier.load(saved).card.candidate, classes=3)
+        while wait([training], timeout=0.001).not_done:
+            random.random(), np.random.random()
+    training.result().classifier.save(tmp_path)
     assert digest(tmp_path) == digest(saved)
 
 
