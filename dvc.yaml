@@ -85,7 +85,6 @@ stages:
         - data/features
       outs:
         - data/evaluation/${item}/scorecard.json
-        - data/evaluation/${item}/probabilities.npy
       metrics:
         - data/evaluation/${item}/metrics.json
       plots:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sentiflow.files import read_json
 from sentiflow.params import load_params
+from sentiflow.scoring.must_pass import read_examples
 from sentiflow.tasks.fingerprint import refresh_for_named_files
 from sentiflow.tasks.graph import open_graph
 from sentiflow.tasks.outcome import run_summary, standing_decision
@@ -31,6 +32,8 @@ class Updater(ExitStack):
 
     def _update(self) -> dict[str, Any]:
         workspace, params = self._workspace, load_params(self._workspace.params)
+        if (examples := workspace.root / params.gate.must_pass).exists():
+            read_examples(examples)  # a fault in it should show now, not when a challenger wins
         refresh_for_named_files(workspace, params)
         with open_graph(workspace) as graph:
             up_to_date = graph.is_up_to_date()

@@ -1,11 +1,12 @@
-"""Waiting on a Dask cluster without waiting for ever. Needs the `dask` extra."""
+"""Run a model on the workers of a Dask cluster. Needs the `dask` extra."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from uuid import uuid4
 
-from distributed import Client, Future
+from distributed import Client, Future, WorkerPlugin, get_worker
 
 from sentiflow.errors import UnavailableError
 
@@ -25,7 +26,40 @@ class Pending(Generic[Result]):
         while True:
             with suppress(TimeoutError):
                 return self.future.result(timeout=_SECONDS_FOR_A_WORKER)
-            wait_for_a_worker(self.client)
+            _wait_for_a_worker(self.client)
+
+
+class _Resident(WorkerPlugin):
+    """The scheduler hands it to every worker, also to one that joins later or is restarted."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self.name = f"sentiflow-{uuid4().hex}"
+        self._make = make
+
+    def setup(self, worker: Any) -> None:
+        self.value = self._make()
+
+
+@contextmanager
+def on_workers(client: Client, make: Callable[[], Any]) -> Iterator[Callable[..., Pending[Any]]]:
+    """Each worker makes a model once. Gives `submit(work, piece)`, to run `work(model, piece)`."""
+    _wait_for_a_worker(client)
+    resident = _Resident(make)
+
+    def submit(work: Callable[[Any, Any], Result], piece: Any) -> Pending[Result]:
+        return Pending(client, client.submit(_call, resident.name, work, piece, pure=False))
+
+    try:
+        client.register_plugin(resident)
+        yield submit
+    finally:
+        if client.status == "running":
+            client.unregister_worker_plugin(resident.name)
+
+
+def _call(resident: str, work: Callable[[Any, Any], Result], piece: Any) -> Result:
+    plugin: Any = get_worker().plugins[resident]
+    return work(plugin.value, piece)
 
 
 @contextmanager
@@ -36,7 +70,7 @@ def reaching(scheduler: str) -> Iterator[None]:
         raise UnavailableError(f"no Dask scheduler answers at {scheduler}") from error
 
 
-def wait_for_a_worker(client: Client) -> None:
+def _wait_for_a_worker(client: Client) -> None:
     try:
         client.wait_for_workers(1, timeout=_SECONDS_FOR_A_WORKER)
     except TimeoutError as error:

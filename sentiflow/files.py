@@ -57,3 +57,8 @@ def digest(*paths: Path) -> str:
 
 def digest_of_values(*values: Any) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def printable(name: str) -> str:
+    """A file's name may be any bytes, but what is stored and shown must be valid Unicode."""
+    return os.fsencode(name).decode(errors="replace")

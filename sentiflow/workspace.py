@@ -49,6 +49,13 @@ class Workspace:
     def at(cls, folder: str | Path) -> Self:
         return cls(Path(folder).expanduser().resolve())
 
+    @property
+    def rebuilt(self) -> list[Path]:
+        """The stages' outputs. A run deletes and rewrites whatever lies there."""
+        folders = ("code", "corpus", "splits", "preprocessed", "features", "models", "evaluation")
+        files = [self.validation, self.selection, self.decision]
+        return [*(self.root / "data" / folder for folder in folders), *files]
+
     def split(self, side: Side) -> Path:
         return self.splits / f"{side}.parquet"
 
@@ -69,6 +76,3 @@ class Workspace:
 
     def scorecard(self, candidate: str) -> Path:
         return self.evaluation / candidate / "scorecard.json"
-
-    def test_probabilities(self, candidate: str) -> Path:
-        return self.evaluation / candidate / "probabilities.npy"

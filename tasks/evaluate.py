@@ -4,10 +4,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from sentiflow.arrays import Floats
 from sentiflow.evaluation.behaviour import behaviour_scores
 from sentiflow.evaluation.metrics import measure
 from sentiflow.evaluation.scorecard import scorecard
@@ -15,6 +13,7 @@ from sentiflow.figures import METRIC_NAMES
 from sentiflow.files import files_in, read_json, write_json
 from sentiflow.models.classifier import Classifier
 from sentiflow.params import Params
+from sentiflow.parquet import scan_rows
 from sentiflow.tasks.prepared import load_examples
 from sentiflow.workspace import Workspace
 
@@ -26,7 +25,7 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
     record = read_json(workspace.training_record(candidate))
     folder = workspace.evaluation / candidate
     if "left_out" in record:
-        _write(folder, record, {}, np.empty((0, 0)), [], {})
+        _write(folder, record, {}, [], {})
         return
 
     classifier = Classifier.load(workspace.classifier(candidate))
@@ -53,27 +52,25 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
         {"actual": labels[actual], "predicted": labels[predicted]}
         for actual, predicted in zip(test.labels, decide(probabilities).chosen, strict=True)
     ]
-    _write(folder, card, headline, probabilities, answers, record["curves"])
+    _write(folder, card, headline, answers, record["curves"])
 
 
 def _write(
     folder: Path,
     card: dict[str, Any],
     headline: dict[str, Any],
-    probabilities: Floats,
     answers: list[dict[str, str]],
     curves: dict[str, list[float]],
 ) -> None:
     write_json(folder / "scorecard.json", card)
     write_json(folder / "metrics.json", headline)
-    np.save(folder / "probabilities.npy", probabilities)
     write_json(folder / "confusion.json", answers)
     write_json(folder / "curves.json", pl.DataFrame(curves).with_row_index("step", 1).to_dicts())
 
 
 def _scoring_speed(classifier: Classifier, workspace: Workspace) -> int:
     """From raw text and without caches, on more and more rows until the time can be trusted."""
-    texts = pl.scan_parquet(workspace.split("test")).head(20_000).collect()["text"]
+    texts = scan_rows(workspace.split("test")).head(20_000).collect()["text"]
     rows = min(32, len(texts))
     while True:
         sample = texts.sample(rows, shuffle=True, seed=0)

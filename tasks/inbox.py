@@ -4,6 +4,7 @@ from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.inbox import look_into
 from sentiflow.corpus.quarantine import is_held
 from sentiflow.errors import SentiflowError
+from sentiflow.files import printable
 from sentiflow.params import load_params
 from sentiflow.tasks.intake import Intake
 from sentiflow.workspace import Workspace
@@ -19,10 +20,12 @@ def empty_inbox(workspace: Workspace) -> dict[str, str]:
     for path in ready:
         try:
             if outcome := _take(workspace, Delivery([(path, None)])):
-                outcomes[path.name] = outcome
+                outcomes[printable(path.name)] = outcome
         except SentiflowError as error:
-            outcomes[path.name] = f"unreadable: {error}"
-    return outcomes | {path.name: "waiting: it may still be being written" for path in unfinished}
+            outcomes[printable(path.name)] = f"unreadable: {error}"
+    return outcomes | {
+        printable(path.name): "waiting: it may still be being written" for path in unfinished
+    }
 
 
 def _take(workspace: Workspace, delivery: Delivery) -> str | None:

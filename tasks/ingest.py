@@ -1,13 +1,21 @@
 """Merge the accepted batches into one file of reviews, or read the sample if there are none."""
 
-from sentiflow.corpus.batches import list_batches
+import logging
+
+import polars as pl
+
+from sentiflow.corpus.batches import SET_ASIDE, list_batches
 from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
 from sentiflow.corpus.sample import sample_rows
-from sentiflow.corpus.splits import group_field
+from sentiflow.corpus.splits import check_group
 from sentiflow.errors import SentiflowError
 from sentiflow.files import digest, digest_of_values, write_json
 from sentiflow.params import Params
+from sentiflow.parquet import write_rows
+from sentiflow.spreadsheet import write_sheet
 from sentiflow.workspace import SIDES, Workspace
+
+log = logging.getLogger(__name__)
 
 
 def run(workspace: Workspace, params: Params) -> None:
@@ -25,11 +33,13 @@ def run(workspace: Workspace, params: Params) -> None:
         )
 
     reviews = with_classes(corpus.reviews, params.data.stars)
-    if (group := params.split.group) and not group_field(reviews, group):
-        raise SentiflowError(f"split.group is {group!r}, but no batch has such a column")
-    workspace.reviews.parent.mkdir(parents=True, exist_ok=True)
-    reviews.write_parquet(workspace.reviews, compression_level=1, row_group_size=20_000)
+    check_group(reviews.columns, params.split.group, "the data")
+    write_rows(reviews, workspace.reviews)
+    _list_dropped(workspace, corpus)
     sides: dict[str, int] = {side: int((reviews["side"] == side).sum()) for side in SIDES}
+    stars = params.data.stars.model_dump(
+        include=None if params.data.stars.meaning == "sentiment" else {"meaning"}
+    )
     summary = {
         "sample": not batches,
         "batches": [batch.name for batch in used],
@@ -37,6 +47,14 @@ def run(workspace: Workspace, params: Params) -> None:
         "rows": {"read": read, "kept": reviews.height, **sides},
         "data_hash": digest(workspace.reviews),
         # Models can be compared only if they share this: the same deal, the same kind of labels.
-        "baseline": digest_of_values(params.split.model_dump(), params.data.stars.model_dump()),
+        "baseline": digest_of_values(params.split.model_dump(), stars),
     }
     write_json(workspace.corpus_summary, summary)
+
+
+def _list_dropped(workspace: Workspace, corpus: Corpus) -> None:
+    columns = ["batch", "file", "line", "reason", "text", "label"]
+    if dropped := [rows[columns] for rows in corpus.dropped_anew if rows.height]:
+        rows, path = pl.concat(dropped), workspace.reviews.with_name(SET_ASIDE)
+        write_sheet(rows, path)
+        log.info("  The new split sets aside %d rows; see %s", rows.height, path)

@@ -2,11 +2,18 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
+import polars as pl
+
+from sentiflow.corpus.batches import list_batches
+from sentiflow.corpus.corpus import with_classes
 from sentiflow.corpus.delivery import Delivery
-from sentiflow.corpus.intake import Receipt, read_delivery, receipt_if_repeated, take_in
-from sentiflow.params import load_params, update_params
+from sentiflow.corpus.intake import Receipt, receipt_if_repeated, take_in
+from sentiflow.corpus.splits import check_group
+from sentiflow.errors import SentiflowError
+from sentiflow.params import Params, load_params, update_params
 from sentiflow.tasks.graph import open_graph
 from sentiflow.workspace import Workspace
 
@@ -26,8 +33,10 @@ class Intake:
         self._read = {}
         for delivery in deliveries:
             log.debug("", extra={"activity": f"reading {delivery.name}"})
-            if not receipt_if_repeated(workspace, delivery):
-                self._read[delivery.digest] = read_delivery(params, delivery)
+            _refuse_rebuilt_paths(workspace, delivery)
+            if not receipt_if_repeated(workspace, params, delivery):
+                self._read[delivery.digest] = delivery.read(params.columns)
+        self._check_changes(params)
 
     @property
     def has_new_files(self) -> bool:
@@ -41,20 +50,45 @@ class Intake:
         receipts = []
         for delivery in self._deliveries:
             log.debug("", extra={"activity": f"checking {delivery.name}"})
-            receipt = receipt_if_repeated(self._workspace, delivery)
-            columns = {}
+            params = load_params(self._workspace.params, self._changes)
+            receipt, columns = receipt_if_repeated(self._workspace, params, delivery), {}
             if not receipt:
-                params = load_params(self._workspace.params, self._changes)
-                reviews = self._read.pop(delivery.digest, None) or read_delivery(params, delivery)
+                reviews = self._read.pop(delivery.digest, None) or delivery.read(params.columns)
                 receipt = take_in(self._workspace, params, delivery, reviews, override=override)
-                columns = {f"columns.{role}": name for role, name in receipt.columns.items()}
                 self._secure_batches()
+                # A sheet of corrections with other headings must not displace the usual ones.
+                columns = {
+                    f"columns.{role}": name
+                    for role, name in receipt.columns.items()
+                    if delivery.options[role] or not getattr(params.columns, role)
+                }
             if receipt.accepted:
                 update_params(self._workspace.params, {**self._changes, **columns})
             announce(receipt)
             receipts.append(receipt)
         return receipts
 
+    def _check_changes(self, params: Params) -> None:
+        """A setting that the data cannot meet must not be remembered, or it blocks every run."""
+        batches = list_batches(self._workspace.batches)
+        used = [each for each in batches if each.name not in params.data.excluded]
+        new = [reviews.rows for reviews in self._read.values()]
+        if "split.group" in self._changes:
+            columns = [rows.columns for rows in new] or [batch.columns() for batch in used]
+            check_group([*chain.from_iterable(columns)], params.split.group, "the data")
+        labels = [label for rows in new for label in rows["label"].unique()]
+        if "data.stars.meaning" in self._changes:
+            labels += [label for batch in used for label in batch.manifest["receipt"]["labels"]]
+        with_classes(pl.DataFrame({"label": labels}, {"label": pl.String}), params.data.stars)
+
     def _secure_batches(self) -> None:
         with open_graph(self._workspace):
             pass  # opening it puts new batches under DVC, and restores damaged ones
+
+
+def _refuse_rebuilt_paths(workspace: Workspace, delivery: Delivery) -> None:
+    for path, _ in delivery.files:
+        if any(path.resolve().is_relative_to(output) for output in workspace.rebuilt):
+            raise SentiflowError(
+                f"a run would overwrite {path}; move it, or name another folder with --workspace"
+            )

@@ -1,17 +1,16 @@
 """Read back what `preprocess` and `features` wrote."""
 
-import polars as pl
-
 from sentiflow.arrays import Ragged
 from sentiflow.files import read_json
 from sentiflow.models.family import Examples
+from sentiflow.parquet import read_rows
 from sentiflow.settings import FeatureSettings, TokenSettings
 from sentiflow.text.documents import Documents
 from sentiflow.workspace import Side, Workspace
 
 
 def load_examples(workspace: Workspace, side: Side) -> Examples:
-    rows = pl.read_parquet(workspace.cleaned(side))
+    rows = read_rows(workspace.cleaned(side))
     # The settings that made these files, which params.yaml may no longer hold.
     documents = Documents(
         rows["text"],

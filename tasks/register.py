@@ -25,7 +25,7 @@ def run(workspace: Workspace, params: Params) -> None:
     }
     if experiment := os.environ.get("DVC_EXP_NAME"):
         facts["dvc_experiment"] = experiment
-    identity = digest_of_values(digest(workspace.selection), corpus["data_hash"])
+    identity = digest_of_values(digest(workspace.selection), _winner_identity(workspace))
     runs = RunLog(registry).log_once(identity, facts)
 
     if "DVC_EXP_BASELINE_REV" in os.environ:

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from sentiflow.errors import SentiflowError
 from sentiflow.files import read_json
 from sentiflow.models.classifier import Classifier
+from sentiflow.parquet import read_rows
 from sentiflow.registry.versions import Registry, Version
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.tasks.fingerprint import code_version
@@ -35,7 +35,7 @@ def reproduce(registry: Registry, version: Version) -> dict[str, Any]:
             run_stage(copy, stage)
         if reason := read_json(copy.training_record(candidate)).get("left_out"):
             raise SentiflowError(f"cannot rebuild {candidate}: {reason}")
-        texts = pl.read_parquet(copy.split("test"), columns=["text"])["text"]
+        texts = read_rows(copy.split("test"), "text")["text"]
         texts = texts.gather_every(len(texts) // _ROWS_CHECKED + 1)
         rebuilt, original = (
             Predictor(classifier, cache=workspace.cache).predict(texts)

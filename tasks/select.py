@@ -3,12 +3,12 @@
 import shutil
 
 import numpy as np
-import polars as pl
 
 from sentiflow.errors import SentiflowError
 from sentiflow.evaluation.metrics import Decisions, measure, merit, rating_scale
 from sentiflow.files import read_json, write_json
 from sentiflow.params import Params
+from sentiflow.parquet import read_rows
 from sentiflow.workspace import Workspace
 
 
@@ -46,7 +46,7 @@ def _majority_baseline(workspace: Workspace, params: Params) -> dict[str, float]
     """The test scores of always answering with the training rows' class mix."""
     classes = read_json(workspace.classes)
     train, test = (
-        pl.read_parquet(workspace.split(side), columns=["class_index"]).to_series().to_numpy()
+        read_rows(workspace.split(side), "class_index").to_series().to_numpy()
         for side in ("train", "test")
     )
     mix = np.bincount(train, minlength=len(classes)) / len(train)

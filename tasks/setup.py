@@ -57,6 +57,14 @@ def _refuse_foreign_files(workspace: Workspace) -> None:
     graph = workspace.root / "dvc.yaml"
     if graph.exists() and b"sentiflow stage" not in graph.read_bytes():
         raise SentiflowError(f"{graph} is another project's; name a new folder with --workspace")
+    if graph.exists() or (workspace.local / "bin").exists():
+        return
+    for path in [*workspace.rebuilt, workspace.batches, workspace.store]:
+        if path.is_file() or any(path.glob("*")):
+            raise SentiflowError(
+                f"{path} is not Sentiflow's, and a run would overwrite it; "
+                "name a new folder with --workspace"
+            )
 
 
 def _create_missing(workspace: Workspace) -> None:

@@ -6,11 +6,12 @@ from sentiflow.corpus.labels import order_labels
 from sentiflow.errors import SentiflowError
 from sentiflow.files import write_json
 from sentiflow.params import Params
+from sentiflow.parquet import scan_rows, write_rows
 from sentiflow.workspace import SIDES, Workspace
 
 
 def run(workspace: Workspace, params: Params) -> None:
-    reviews = pl.scan_parquet(workspace.reviews)
+    reviews = scan_rows(workspace.reviews)
     present = set(reviews.select("label", "side").unique().collect().iter_rows())
     classes = order_labels(label for label, _ in present)
     _check_coverage(present, classes, params.split.group)
@@ -19,9 +20,7 @@ def run(workspace: Workspace, params: Params) -> None:
         class_index=pl.col("label").replace_strict(classes, range(len(classes)))
     )
     for side in SIDES:
-        indexed.filter(side=side).sink_parquet(
-            workspace.split(side), compression_level=1, row_group_size=20_000
-        )
+        write_rows(indexed.filter(side=side), workspace.split(side))
 
 
 def _check_coverage(present: set[tuple[str, str]], classes: list[str], group: str | None) -> None:

@@ -63,7 +63,7 @@ class User:
         self.shell("git", "commit", "--quiet", "--message", "Save")
 
     def save(self, frame, name):
-        frame.write_csv(self.folder / name)
+        (self.folder / name).write_text(frame.write_csv(), encoding="utf-8")
         return name
 
     def set(self, changes):

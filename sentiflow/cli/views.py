@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sentiflow.corpus.intake import Receipt
 
 _EXAMPLES_SHOWN = 5
+_FEW_TEST_ROWS = 100
 
 
 def describe_receipt(receipt: "Receipt") -> str:
@@ -29,8 +30,8 @@ def describe_receipt(receipt: "Receipt") -> str:
         ]
         lines += [f"  See {receipt.details}. If the batch is right, add it again with --accept."]
         return "\n".join(lines)
-    corrected = f", correcting {rows['corrected']:,} earlier ones" if rows["corrected"] else ""
-    lines += [f"  Accepted as batch {receipt.batch}: {rows['kept']:,} rows kept{corrected}"]
+    corrected = f", {rows['corrected']:,} corrected" if rows["corrected"] else ""
+    lines += [f"  Accepted as batch {receipt.batch}: {rows['kept']:,} kept{corrected}"]
     lines += [f"  Overridden: {reason}" for reason in receipt.reasons]
     lines += [f"  {count:,} set aside: {reason}" for reason, count in receipt.set_aside.items()]
     if receipt.details:
@@ -48,6 +49,12 @@ def print_run(summary: Mapping[str, Any]) -> None:
     winner = summary["candidates"][summary["winner"]]["test"]
     recalls = (f"{label} {as_points(each['recall'])}" for label, each in winner["classes"].items())
     out.print(f"\nTest recall of {summary['winner']}: {', '.join(recalls)}")
+    if winner["rows"] < _FEW_TEST_ROWS:
+        out.print(
+            f"With only {winner['rows']} test reviews, these figures are rough. Add more rows."
+        )
+    if winner["accuracy"] <= summary["majority"]["accuracy"]:
+        out.print("Its accuracy is no better than always giving the commonest label.")
     if behaviour := summary["candidates"][summary["winner"]]["behaviour"]:
         kinds = ", ".join(f"{kind} {share:.0%}" for kind, share in behaviour.items())
         out.print(f"On tricky, model-labelled examples: {kinds}")

@@ -10,6 +10,7 @@ import polars as pl
 
 from sentiflow.errors import SentiflowError
 from sentiflow.files import digest, read_json, write_json
+from sentiflow.parquet import read_rows, scan_rows, write_rows
 from sentiflow.spreadsheet import write_sheet
 
 FORMAT = 1
@@ -46,11 +47,14 @@ class Batch:
                 f"batch {self.name} has changed since it was accepted; restore it with "
                 f"`dvc checkout --force data/batches/{self.name}.dvc`"
             )
-        return pl.read_parquet(self.folder / _ROWS)
+        return read_rows(self.folder / _ROWS)
+
+    def columns(self) -> list[str]:
+        return scan_rows(self.folder / _ROWS).collect_schema().names()
 
     def sides(self) -> pl.DataFrame:
         """The `side` of each row, by `batch`: its own, and earlier ones that were dealt anew."""
-        return pl.read_parquet(self.folder / _SIDES)
+        return read_rows(self.folder / _SIDES)
 
     @classmethod
     def write(
@@ -66,8 +70,8 @@ class Batch:
         """Written in `scratch` and then moved, so that a batch exists whole or not at all."""
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(parents=True)
-        rows.write_parquet(scratch / _ROWS, compression_level=1, row_group_size=20_000)
-        sides.write_parquet(scratch / _SIDES)
+        write_rows(rows, scratch / _ROWS)
+        write_rows(sides, scratch / _SIDES)
         write_sheet(set_aside, scratch / SET_ASIDE)
         write_json(
             scratch / _MANIFEST, {"format": FORMAT, **manifest, "checksum": _checksum(scratch)}

@@ -42,6 +42,8 @@ class Corpus:
     reviews: pl.DataFrame = field(default_factory=_REVIEWS.to_frame)
     unstored_sides: list[pl.DataFrame] = field(default_factory=list)
     """Sides that were dealt here because no batch holds them. The next batch stores them."""
+    dropped_anew: list[pl.DataFrame] = field(default_factory=list)
+    """Rows that new split settings put on two sides. No batch's own list has them."""
     _placed: pl.DataFrame = field(default_factory=PLACED.to_frame)
 
     @classmethod
@@ -57,7 +59,9 @@ class Corpus:
             # An excluded batch is placed too: a champion may have trained on its rows.
             rows = corpus.place(batch.name, batch.rows(), stored.get(batch.name))
             if batch.name not in excluded:
-                corpus.merge(rows)
+                passed_over = corpus.merge(rows).passed_over
+                if batch.manifest["split"] != settings.model_dump():
+                    corpus.dropped_anew.append(passed_over.filter(reason=ON_TWO_SIDES))
         return corpus
 
     def place(self, batch: str, rows: pl.DataFrame, sides: pl.Series | None = None) -> pl.DataFrame:
@@ -73,12 +77,13 @@ class Corpus:
         return rows
 
     def merge(self, rows: pl.DataFrame) -> Addition:
-        """Add placed rows. Those that give a known text only other labels correct it."""
+        """Add placed rows. For a known text, their labels replace the earlier ones."""
         pair = ["text_key", "label"]
         usable = pl.col("side").is_not_null()
-        confirmed = self.reviews.select(pair).join(rows.filter(usable), on=pair, how="semi")
-        corrected = _among(self.reviews, rows.filter(usable)) & ~_among(self.reviews, confirmed)
-        known = pl.struct(pair).is_in(confirmed.to_struct().implode())
+        offered = rows.filter(usable).select(pair)
+        was_corrected = pl.col("text_key").is_in(offered["text_key"].implode()) & ~_among(offered)
+        corrected = self.reviews.select(was_corrected).to_series()
+        known = _among(self.reviews.select(pair))
         reason = pl.when(~usable).then(pl.lit(ON_TWO_SIDES)).when(known).then(pl.lit(KNOWN))
         reasons = rows.select(reason=reason).to_series()
         kept = rows.filter(reasons.is_null())
@@ -103,5 +108,5 @@ def with_classes(rows: pl.DataFrame, stars: StarSettings) -> pl.DataFrame:
     return rows.with_columns(label=labels)
 
 
-def _among(rows: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
-    return rows["text_key"].is_in(others["text_key"].implode())
+def _among(pairs: pl.DataFrame) -> pl.Expr:
+    return pl.struct(pairs.columns).is_in(pairs.to_struct().implode())

@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from sentiflow.corpus.columns import name_key
 from sentiflow.corpus.labels import label_key, normalise_labels
 from sentiflow.corpus.reviews import Reviews, read_reviews
 from sentiflow.errors import SentiflowError
-from sentiflow.files import digest, digest_of_values
+from sentiflow.files import digest, digest_of_values, printable
 from sentiflow.settings import ColumnSettings
 from sentiflow.workspace import Side
 
@@ -25,7 +27,20 @@ class Delivery:
 
     @property
     def name(self) -> str:
-        return ", ".join(path.resolve().name for path, _ in self.files)
+        return ", ".join(printable(path.resolve().name) for path, _ in self.files)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"text": self.text, "label": self.label, "renames": dict(self.renames)}
+
+    def reads_like(self, options: Mapping[str, Any], columns: Mapping[str, str]) -> bool:
+        """Whether no option asks for another reading than an earlier one, of the same file."""
+        return all(
+            not asked
+            or asked == options[role]
+            or (role in columns and name_key(asked) == name_key(columns[role]))
+            for role, asked in self.options.items()
+        )
 
     @cached_property
     def digest(self) -> str:
@@ -44,7 +59,9 @@ class Delivery:
                 label=self.label,
                 remembered=(remembered.text, remembered.label),
             )
-            rows = part.rows.with_columns(given_side=pl.lit(side)) if side else part.rows
+            # A file's own test rows never become training rows by being passed as DATA.
+            given = pl.col("given_side").fill_null("train") if side == "train" else pl.lit(side)
+            rows = part.rows.with_columns(given_side=given) if side else part.rows
             parts.append(replace(part, rows=rows))
         rows = pl.concat([part.rows for part in parts], how="diagonal")
         labels = normalise_labels(self._renamed(rows["label"]))

@@ -9,14 +9,13 @@ import polars as pl
 
 from sentiflow.corpus import quarantine
 from sentiflow.corpus.batches import SET_ASIDE, Batch, list_batches, next_name
-from sentiflow.corpus.columns import name_key
 from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
 from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.expectations import Finding
 from sentiflow.corpus.labels import normalise_labels, order_labels
-from sentiflow.corpus.reviews import FIELD_PREFIX, Reviews
+from sentiflow.corpus.reviews import Reviews
 from sentiflow.corpus.screening import screen_batch
-from sentiflow.corpus.splits import group_field
+from sentiflow.corpus.splits import check_group
 from sentiflow.errors import SentiflowError
 from sentiflow.params import Params
 from sentiflow.workspace import Workspace
@@ -41,39 +40,24 @@ class Receipt:
     """A file that lists the rows set aside or the rows behind a quarantine."""
 
 
-def receipt_if_repeated(workspace: Workspace, delivery: Delivery) -> Receipt | None:
+def receipt_if_repeated(workspace: Workspace, params: Params, delivery: Delivery) -> Receipt | None:
     """Recognise a file that was accepted before, without parsing it."""
-    asked = {"text": delivery.text, "label": delivery.label}
     for batch in list_batches(workspace.batches):
         if not batch.is_intact():  # it is restored later, under the lock
             continue
         earlier = Receipt(**batch.manifest["receipt"])
-        same_columns = all(
-            option is None or name_key(option) == name_key(earlier.columns[role])
-            for role, option in asked.items()
-        )
-        same_names = not delivery.renames or delivery.renames == batch.manifest["renames"]
-        if earlier.digest == delivery.digest and same_columns and same_names:
+        if earlier.digest == delivery.digest and delivery.reads_like(
+            batch.manifest["options"], earlier.columns
+        ):
             read = earlier.rows["read"]
             rows = {"read": read, "kept": 0, "set_aside": read, "corrected": 0}
             reason = f"the same file as batch {batch.name}"
+            if batch.name in params.data.excluded:
+                reason += ", which is excluded (see `sentiflow batches --include`)"
             return Receipt(
                 delivery.name, earlier.digest, earlier.columns, earlier.labels, rows, {reason: read}
             )
     return None
-
-
-def read_delivery(params: Params, delivery: Delivery) -> Reviews:
-    """Every refusal that needs no history comes here, before anything is written."""
-    reviews = delivery.read(params.columns)
-    with_classes(reviews.rows, params.data.stars)
-    if (group := params.split.group) and not group_field(reviews.rows, group):
-        fields = [name for name in reviews.rows.columns if name.startswith(FIELD_PREFIX)]
-        others = ", ".join(name.removeprefix(FIELD_PREFIX) for name in fields) or "none"
-        raise SentiflowError(
-            f"{delivery.name} has no column {group!r} to group by; it has {others}"
-        )
-    return reviews
 
 
 def take_in(
@@ -83,6 +67,9 @@ def take_in(
     corpus = Corpus.of(batches, params.split, params.data.excluded)
     known = [label for batch in batches for label in batch.manifest["receipt"]["labels"]]
     rows = with_keys(reviews.rows).with_columns(normalise_labels(reviews.rows["label"], known))
+    # Known texts keep their side, so a sheet of corrections needs no group column.
+    if not rows["repeat_key"].is_in(corpus.reviews["repeat_key"].implode()).all():
+        check_group(rows.columns, params.split.group, delivery.name)
     stars = params.data.stars
     findings = screen_batch(
         with_classes(rows, stars),
@@ -123,7 +110,7 @@ def take_in(
         manifest={
             "accepted_at": _now(),
             "split": params.split.model_dump(),
-            "renames": dict(delivery.renames),
+            "options": delivery.options,
             "receipt": asdict(receipt),
         },
     )

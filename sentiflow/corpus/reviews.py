@@ -1,6 +1,5 @@
 """A labelled file as reviews: every row is either kept or set aside with a reason."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,12 +36,11 @@ def read_reviews(
     text: str | None = None,
     label: str | None = None,
     remembered: tuple[str | None, str | None] = (None, None),
-    known_labels: Sequence[str] = (),
 ) -> Reviews:
     """Read a labelled file, folder or archive.
 
     `text` and `label` are the user's choice of columns, by name or position. `remembered` holds
-    the names chosen for earlier files, and `known_labels` the spellings already in use.
+    the names chosen for earlier files.
     """
     table = read_table(path)
     try:
@@ -52,19 +50,19 @@ def read_reviews(
         label_column = find_label_column(
             table.cells, text_column, option=label, remembered=remembered[1]
         )
-        reviews = _sort_out(table, text_column, label_column, known_labels)
+        reviews = _sort_out(table, text_column, label_column)
         _check_class_count(reviews)
     except SentiflowError as error:
         raise SentiflowError(f"{path.name}: {error}") from error
     return reviews
 
 
-def _sort_out(table: Table, text: str, label: str, known_labels: Sequence[str]) -> Reviews:
+def _sort_out(table: Table, text: str, label: str) -> Reviews:
     fields = table.cells.drop(text, label)
     rows = pl.DataFrame(
         [
             table.cells[text].rename("text"),
-            normalise_labels(table.cells[label], known_labels).rename("label"),
+            normalise_labels(table.cells[label]).rename("label"),
             *table.origin,
             *(field.rename(FIELD_PREFIX + field.name) for field in fields),
         ]

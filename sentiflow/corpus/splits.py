@@ -9,6 +9,7 @@ import polars as pl
 from sentiflow.arrays import Bools, Ints
 from sentiflow.corpus.columns import name_key
 from sentiflow.corpus.reviews import FIELD_PREFIX
+from sentiflow.errors import SentiflowError
 from sentiflow.settings import SplitSettings
 from sentiflow.text.fingerprints import text_keys
 from sentiflow.workspace import SIDES
@@ -22,13 +23,22 @@ PLACED = pl.Schema(
 _VALIDATION_RUNS = 100
 
 
-def group_field(rows: pl.DataFrame, group: str) -> str | None:
+def _group_field(columns: list[str], group: str) -> str | None:
     wanted = name_key(FIELD_PREFIX + group)
-    return next((column for column in rows.columns if name_key(column) == wanted), None)
+    return next((column for column in columns if name_key(column) == wanted), None)
+
+
+def check_group(columns: list[str], group: str | None, owner: str) -> None:
+    if group and not _group_field(columns, group):
+        fields = [name for name in columns if name.startswith(FIELD_PREFIX)]
+        others = ", ".join(dict.fromkeys(name.removeprefix(FIELD_PREFIX) for name in fields))
+        raise SentiflowError(
+            f"{owner} has no column {group!r} to group by; it has {others or 'none'}"
+        )
 
 
 def units_of(rows: pl.DataFrame, group: str | None) -> pl.Series:
-    if not group or not (field := group_field(rows, group)):
+    if not group or not (field := _group_field(rows.columns, group)):
         return rows["repeat_key"].alias("unit")
     names = rows[field].fill_null("").str.strip_chars()
     groups = pl.Series("unit", text_keys(FIELD_PREFIX + names))
@@ -43,9 +53,10 @@ def deal(rows: pl.DataFrame, placed: pl.DataFrame, settings: SplitSettings) -> p
     units = _dealt(_units(rows, placed), placed, given_sides, settings)
     rows = rows.join(units.select("unit", "side"), on="unit", maintain_order="left")
 
-    may_validate = (given == "train") & pl.lit("validation" not in given_sides)
+    # Given training rows supply whichever sides were not given.
     side = pl.col("side")
-    allowed = given.is_null() | (given == side) | (may_validate & (side == "validation"))
+    supplied = side.is_in([name for name in SIDES if name not in given_sides])
+    allowed = given.is_null() | (given == side) | ((given == "train") & supplied)
     rows = rows.with_columns(side=pl.when(allowed).then(side))
     rows = _with_earlier_side(rows, placed, "repeat_key")
     side_of_text = pl.col("earlier").fill_null(side.max().over("repeat_key"))

@@ -21,6 +21,8 @@ from sentiflow.text.fingerprints import text_keys
 
 log = logging.getLogger(__name__)
 
+SCORING_NEEDS = ["onnxruntime", "tokenizers"]
+
 
 class Settings(CandidateSettings):
     members: list[str] = Field(min_length=2, max_length=2)

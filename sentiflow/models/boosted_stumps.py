@@ -13,6 +13,8 @@ from sentiflow.models.word_counts import WordModel, top_words, unit_counts
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.documents import Documents
 
+SCORING_NEEDS = ["scipy"]
+
 
 class Settings(CandidateSettings):
     words: PositiveInt

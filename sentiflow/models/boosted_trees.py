@@ -16,6 +16,8 @@ from sentiflow.text.documents import Documents
 if TYPE_CHECKING:
     from lightgbm import Booster, Dataset
 
+SCORING_NEEDS = ["lightgbm"]
+
 
 class Settings(CandidateSettings):
     ngrams: PositiveInt

@@ -9,6 +9,7 @@ from sentiflow.evaluation.metrics import Decisions, macro_f1
 from sentiflow.settings import Metric, Section
 
 _BOOST_POWERS = np.linspace(0.1, 1, 10)
+_MOST_BOOST = 3  # or a text that says little would go to the rarest class
 _WORTH_A_BOOST = 0.01
 
 
@@ -85,7 +86,8 @@ def _boosts(probabilities: Floats) -> Floats:
         return float(macro_f1((chosen * probabilities).sum(axis=0), expected, chosen.sum(axis=0)))
 
     none = np.ones(classes)
-    best = max(((expected.max() / expected) ** power for power in _BOOST_POWERS), key=expected_f1)
+    rarity = expected.max() / expected
+    best = max((np.minimum(rarity**power, _MOST_BOOST) for power in _BOOST_POWERS), key=expected_f1)
     return np.asarray(best) if expected_f1(best) > expected_f1(none) + _WORTH_A_BOOST else none
 
 

@@ -20,6 +20,8 @@ from sentiflow.text.documents import Documents
 
 FORMAT = 1
 CARD = "classifier.json"
+IN_PACKAGE = "artifacts/classifier"
+"""Where this folder lies inside an MLflow model."""
 _ROWS_AT_ONCE = 2_000
 
 

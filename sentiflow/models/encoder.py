@@ -17,6 +17,8 @@ from sentiflow.text.documents import Documents
 
 _TEXTS_TO_MEASURE = 1000
 
+SCORING_NEEDS = ["onnxruntime", "tokenizers"]
+
 
 class Settings(CandidateSettings):
     model: str = Field(min_length=1)
@@ -24,6 +26,9 @@ class Settings(CandidateSettings):
     window: int = Field(ge=16)
     head_rows: PositiveInt
     max_tokens: PositiveInt
+
+    def named_files(self) -> list[str]:
+        return [self.model]
 
 
 @dataclass(frozen=True)

@@ -101,6 +101,8 @@ class Family(Protocol):
     """A family imports its training library inside `fit`, so that scoring stays light."""
 
     Settings: type[CandidateSettings]
+    SCORING_NEEDS: list[str]
+    """The packages that `load` and `scores` import, for an exported model's requirements."""
 
     def fit(self, settings: Any, lesson: Lesson) -> Fit: ...
 

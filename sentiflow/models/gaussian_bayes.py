@@ -13,6 +13,8 @@ from sentiflow.text.documents import Documents
 
 _SMOOTHING = 1e-9  # GaussianNB's default, as a share of the largest variance
 
+SCORING_NEEDS = ["scipy"]
+
 
 class Settings(CandidateSettings):
     words: PositiveInt

@@ -18,6 +18,8 @@ from sentiflow.models.vocabulary import Vocabulary
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.documents import Documents
 
+SCORING_NEEDS = ["onnxruntime"]
+
 
 class Settings(CandidateSettings):
     words: PositiveInt

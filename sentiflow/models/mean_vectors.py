@@ -16,6 +16,8 @@ from sentiflow.models.word_vectors import word2vec
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.documents import Documents
 
+SCORING_NEEDS = ["onnxruntime", "scipy"]
+
 
 class Settings(CandidateSettings):
     vectors_file: str | None

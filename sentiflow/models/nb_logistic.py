@@ -9,6 +9,8 @@ from sentiflow.models.linear import LinearModel
 from sentiflow.models.ngram_columns import NgramColumns, SparseMatrix, class_counts
 from sentiflow.settings import CandidateSettings
 
+SCORING_NEEDS: list[str] = []
+
 
 class Settings(CandidateSettings):
     min_texts: PositiveInt

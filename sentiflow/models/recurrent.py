@@ -20,6 +20,8 @@ from sentiflow.text.documents import Documents
 # These networks number words as Keras's IMDb data does: padding, start, unknown, one spare, words.
 _START, _UNKNOWN, EXTRA_IDS = 1, 2, 2
 
+SCORING_NEEDS = ["onnxruntime"]
+
 
 class Settings(CandidateSettings):
     shape: Literal["plain", "bidirectional", "stacked"]

@@ -26,6 +26,11 @@ class Move:
     reason: str
     evidence: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_step_back(self) -> bool:
+        to_older = self.version < (self.previous or 0)
+        return self.kind == "rollback" or (to_older and self.kind != "gate")
+
 
 class History:
     def __init__(self, registry: Registry) -> None:
@@ -40,25 +45,26 @@ class History:
         self.champion = version
         return self._record(version, kind, reason, evidence)
 
-    def has_reigned(self, version: Version) -> bool:
-        return any(move.version == version.number for move in self.moves)
-
     def predecessor(self) -> int | None:
         """Where a rollback leads. Each further one goes another step back."""
         line: list[int] = []
         for move in self.moves:
-            line = line[:-1] if move.kind == "rollback" else [*line, move.version]
-        return line[-2] if len(line) > 1 else None
+            while move.kind == "rollback" and line[-1:] not in ([], [move.version]):
+                line.pop()
+            line.append(move.version)
+        existing = self._registry.numbers() - set(line[-1:])
+        return next((number for number in reversed(line) if number in existing), None)
 
-    def withdrawn(self) -> set[int]:
-        """The versions that someone took back since the last step forward."""
+    def withdrawn(self, *, since_last_promotion: bool = False) -> set[int]:
+        """The versions that someone took back, and has not brought back since."""
         taken_back: set[int] = set()
         for move in self.moves:
-            if move.previous and (move.kind == "rollback" or move.version < move.previous):
-                taken_back = {*taken_back, move.previous} - {move.version}
-            else:
-                taken_back = set()
-        return taken_back
+            taken_back.discard(move.version)
+            if move.previous and move.is_step_back:
+                taken_back.add(move.previous)
+            elif since_last_promotion:
+                taken_back.clear()
+        return taken_back & self._registry.numbers() if taken_back else set()
 
     def _catch_up(self) -> None:
         """The alias is the truth. If it moved without a record, write one now."""
@@ -66,7 +72,8 @@ class History:
         if champion is None or (self.moves and self.moves[-1].version == champion.number):
             return
         verdict = champion.verdict
-        if verdict and verdict["promote"] and not self.has_reigned(champion):
+        # A promotion that was cut short just after it had moved the alias.
+        if verdict and verdict["promote"] and verdict["moves_before"] == len(self.moves):
             self._record(champion, "gate", verdict["reason"], verdict["evidence"])
         else:
             self._record(champion, "outside", "Moved in MLflow; noticed at this time.", {})

@@ -12,23 +12,13 @@ from mlflow.types import ColSpec, Schema
 import sentiflow
 from sentiflow.files import read_json
 from sentiflow.models.classifier import CARD
+from sentiflow.models.family import family
 
 _LIBRARY = Path(sentiflow.__file__).parent
 _NOT_FOR_SCORING = ["__pycache__", "cli", "corpus", "flows", "reporting", "tasks", "templates"]
 _WRAPPER = _LIBRARY / "registry" / "pyfunc_model.py"
 _MLFLOW_NEEDS = ["mlflow-skinny", "pandas"]
 _TEXT_NEEDS = ["beautifulsoup4", "numba", "numpy", "polars", "pyarrow", "pydantic"]
-_FAMILY_NEEDS = {
-    "blend": ["onnxruntime", "tokenizers"],
-    "boosted_stumps": ["scipy"],
-    "boosted_trees": ["lightgbm"],
-    "discriminant_logistic": ["scipy"],
-    "encoder": ["onnxruntime", "tokenizers"],
-    "gaussian_bayes": ["scipy"],
-    "lstm": ["onnxruntime"],
-    "mean_vectors": ["onnxruntime", "scipy"],
-    "recurrent": ["onnxruntime"],
-}
 
 
 def write_package(classifier: Path, destination: Path) -> None:
@@ -52,7 +42,7 @@ def scoring_needs(classifier: Path) -> set[str]:
     """The packages that this model, and any that it is built from, import to score."""
     needs = set(_TEXT_NEEDS)
     for part in map(read_json, [classifier / CARD, *classifier.rglob("member.json")]):
-        needs.update(_FAMILY_NEEDS.get(part["family"], []))
+        needs.update(family(part["family"]).SCORING_NEEDS)
         tokens = part["tokens"] or {}
         if tokens.get("stem") or tokens.get("toktok"):
             needs.add("nltk")

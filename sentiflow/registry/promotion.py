@@ -12,11 +12,16 @@ from sentiflow.registry.versions import CHALLENGER, Registry, Version
 
 
 def is_settled(registry: Registry, version: Version, params: Params) -> bool:
-    """A version faces the same rules once, and never again after it has been champion."""
-    if read_history(registry).has_reigned(version):
+    """A version faces one champion once under the same rules, and none after a rollback."""
+    history, verdict = read_history(registry), version.verdict
+    if history.champion is None:
+        return False
+    if version.number in {history.champion.number, *history.withdrawn()}:
         return True
-    verdict, rules = version.verdict, rules_digest(registry.workspace, params)
-    return verdict is not None and not verdict["promote"] and verdict["rules"] == rules
+    if verdict is None or verdict["promote"]:
+        return False
+    rules = rules_digest(registry.workspace, params)
+    return (verdict["against"], verdict["rules"]) == (history.champion.number, rules)
 
 
 def gate(registry: Registry, challenger: Version, params: Params) -> Verdict:
@@ -31,7 +36,9 @@ def gate(registry: Registry, challenger: Version, params: Params) -> Verdict:
                 continue
             if not verdict.promote:
                 registry.set_alias(CHALLENGER, challenger)
-            registry.tag(challenger, "verdict", json.dumps(asdict(verdict) | {"rules": rules}))
+            against = history.champion and history.champion.number
+            occasion = {"against": against, "rules": rules, "moves_before": len(history.moves)}
+            registry.tag(challenger, "verdict", json.dumps(asdict(verdict) | occasion))
             if verdict.promote:
                 history.crown(challenger, "gate", verdict.reason, verdict.evidence)
             return verdict

@@ -9,6 +9,7 @@ from sentiflow.evaluation.answers import Answers
 from sentiflow.evaluation.gate import Verdict, judge
 from sentiflow.files import digest, digest_of_values
 from sentiflow.params import Params
+from sentiflow.parquet import read_rows
 from sentiflow.registry.history import History
 from sentiflow.registry.versions import Registry, Version
 from sentiflow.scoring.must_pass import failed_examples
@@ -24,7 +25,7 @@ def rules_digest(workspace: Workspace, params: Params) -> str:
 
 def unseen_rows(workspace: Workspace) -> pl.DataFrame:
     """The test rows. A text counts once, however often it was pasted."""
-    rows = pl.read_parquet(workspace.split("test"), columns=["text", "label", "repeat_key"])
+    rows = read_rows(workspace.split("test"), "text", "label", "repeat_key")
     return rows.unique("repeat_key", keep="first", maintain_order=True)
 
 
@@ -47,7 +48,7 @@ class Trial:
         champion = history.champion
         if champion is None:
             return self._unopposed("There was no champion to beat.")
-        if champion.on_sample and not self.challenger.on_sample:
+        if champion.on_sample and not self.challenger.on_sample and not history.withdrawn():
             return self._unopposed("The champion had only been trained on the sample.")
         if self.challenger.on_sample and not champion.on_sample:
             return Verdict(False, "A model of the sample never replaces one of your own data.")
@@ -61,8 +62,11 @@ class Trial:
         return Verdict(True, " ".join(filter(None, [reason, self._must_pass_fault()])))
 
     def _against(self, rival: Version) -> Verdict:
-        if rival.tags["baseline"] != self.challenger.tags["baseline"]:
-            return Verdict(True, "New baseline: the split or the meaning of labels has changed.")
+        if (
+            rival.on_sample != self.challenger.on_sample
+            or rival.tags["baseline"] != self.challenger.tags["baseline"]
+        ):
+            return Verdict(True, "New baseline: the split or the kind of labels has changed.")
         predictor = predictor_of(self.registry, rival)
         verdict = judge(
             self._rows["label"],
@@ -71,16 +75,22 @@ class Trial:
             self.params.selection.metric,
             self.params.gate.significance,
         )
-        if not verdict.promote and predictor.labels != self._predictor.labels:
-            hint = f"Its labels differ from the champion's; if you meant that, {self._by_hand}."
-            return replace(verdict, reason=f"{verdict.reason} {hint}")
-        return verdict
+        if verdict.promote:
+            return verdict
+        trained_on = self.registry.provenance(rival)["corpus"]["batches"]
+        if excluded := sorted(set(trained_on) & set(self.params.data.excluded)):
+            doubt = f"The champion learned from the excluded batch {excluded[0]}"
+        elif predictor.labels != self._predictor.labels:
+            doubt = "Its labels differ from the champion's"
+        else:
+            return verdict
+        return replace(verdict, reason=f"{verdict.reason} {doubt}; to replace it, {self._by_hand}.")
 
     def _objection(self, history: History) -> str | None:
         if fault := self._must_pass_fault():
             return fault
         # Or a few new rows would bring back what is in effect the model that someone rolled back.
-        for number in sorted(history.withdrawn()):
+        for number in sorted(history.withdrawn(since_last_promotion=True)):
             if not self._against(self.registry.find(str(number))).promote:
                 return f"But it is no better than version {number}, which was rolled back."
         if self.params.gate.approval == "manual":

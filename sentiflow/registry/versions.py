@@ -15,13 +15,12 @@ from mlflow.store.artifact.artifact_repository_registry import get_artifact_repo
 
 from sentiflow.errors import SentiflowError
 from sentiflow.files import read_json
-from sentiflow.models.classifier import Classifier
+from sentiflow.models.classifier import IN_PACKAGE, Classifier
 from sentiflow.registry.store import has_store, tracking_uri
 from sentiflow.workspace import Workspace
 
 CHAMPION, CHALLENGER = "champion", "challenger"
 MODEL_ARTIFACT = "model"
-CLASSIFIER = "artifacts/classifier"
 PROVENANCE = "provenance.json"
 
 
@@ -81,6 +80,12 @@ class Registry:
                 raise
             raise SentiflowError(f"there is no version {number_or_alias}") from error
 
+    def numbers(self) -> set[int]:
+        """Of the versions that still exist. Users can delete one in MLflow."""
+        return {
+            int(each.version) for each in self.client.search_model_versions(f"name = '{self.name}'")
+        }
+
     def with_identity(self, identity: str) -> Version | None:
         query = f"name = '{self.name}' and tags.identity = '{identity}'"
         return next(map(Version.of, self.client.search_model_versions(query)), None)
@@ -99,7 +104,7 @@ class Registry:
         self.client.set_registered_model_alias(self.name, alias, str(version.number))
 
     def load(self, version: Version) -> Classifier:
-        with self.artifact(version, CLASSIFIER) as folder:
+        with self.artifact(version, IN_PACKAGE) as folder:
             return Classifier.load(folder)
 
     def provenance(self, version: Version) -> Any:

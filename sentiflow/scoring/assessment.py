@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from sentiflow.corpus.corpus import with_classes
-from sentiflow.corpus.labels import normalise_labels, order_labels
 from sentiflow.corpus.reviews import Reviews
 from sentiflow.errors import SentiflowError
 from sentiflow.evaluation.scorecard import scorecard
+from sentiflow.scoring.labelled import labels_for
 from sentiflow.scoring.predictor import Predictor
 
 
@@ -17,12 +16,7 @@ def assess(predictor: Predictor, reviews: Reviews) -> dict[str, Any]:
         rows = rows.filter(given_side="test")
     if rows.is_empty():
         raise SentiflowError("no row has both a text and a label")
-    labels = normalise_labels(with_classes(rows, card.stars)["label"], card.labels)
-    if unknown := order_labels(set(labels.unique()) - set(card.labels)):
-        raise SentiflowError(
-            f"the model knows the labels {', '.join(card.labels)}, but the file has "
-            f"{', '.join(unknown)}; say which is which with --rename {unknown[0]}=LABEL"
-        )
+    labels = labels_for(card, rows, "say which is which with --rename THEIRS=OURS")
     truth = labels.replace_strict(card.labels, range(len(card.labels))).to_numpy()
     return {
         **scorecard(card, truth, predictor.predict(rows["text"]).probabilities),

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
-from uuid import uuid4
 
 import polars as pl
-from distributed import WorkerPlugin, get_worker
+from distributed import Client
 
 from sentiflow.arrays import Floats
-from sentiflow.dask_cluster import Pending, wait_for_a_worker
+from sentiflow.dask_cluster import on_workers
 from sentiflow.files import files_in, write_atomically
 from sentiflow.models.classifier import Classifier
 from sentiflow.scoring.file_scoring import Workers
@@ -20,45 +19,27 @@ from sentiflow.scoring.predictor import Predictor
 _PIECES_PER_THREAD = 2
 
 
-class _Model(WorkerPlugin):
-    """The scheduler hands it to every worker, also to one that joins later or is restarted."""
-
-    def __init__(self, classifier: Classifier) -> None:
-        self.name = f"sentiflow-{uuid4().hex}"
-        with TemporaryDirectory() as folder:
-            classifier.save(Path(folder))
-            self.files = {
-                file.relative_to(folder).as_posix(): file.read_bytes()
-                for file in files_in(Path(folder))
-            }
-
-    def setup(self, worker: Any) -> None:
-        with TemporaryDirectory() as folder:
-            for name, content in self.files.items():
-                write_atomically(Path(folder, name), content)
-            self.classifier = Classifier.load(Path(folder))
-
-
 @contextmanager
-def dask_workers(client: Any, predictor: Predictor) -> Iterator[Workers]:
-    """`client` is a `distributed.Client`."""
-    wait_for_a_worker(client)
-    model = _Model(predictor.classifier)
-
-    def submit(texts: pl.Series) -> Pending[Floats]:
-        # One buffer of just these rows: a slice would drag all of its parent's memory along.
-        packed = texts.to_frame().write_ipc(None, compression="lz4").getvalue()
-        return Pending(client, client.submit(_score, model.name, packed, pure=False))
-
-    try:
-        client.register_plugin(model)
-        yield Workers(submit, capacity=_PIECES_PER_THREAD * sum(client.nthreads().values()))
-    finally:
-        if client.status == "running":
-            client.unregister_worker_plugin(model.name)
+def dask_workers(client: Client, predictor: Predictor) -> Iterator[Workers]:
+    with TemporaryDirectory() as folder:
+        predictor.classifier.save(Path(folder))
+        files = {file.relative_to(folder): file.read_bytes() for file in files_in(Path(folder))}
+    with on_workers(client, partial(_load, files)) as submit:
+        capacity = _PIECES_PER_THREAD * sum(client.nthreads().values())
+        yield Workers(lambda texts: submit(_score, _packed(texts)), capacity=capacity)
 
 
-def _score(model: str, packed_texts: bytes) -> Floats:
-    plugin: Any = get_worker().plugins[model]
-    classifier: Classifier = plugin.classifier
+def _load(files: dict[Path, bytes]) -> Classifier:
+    with TemporaryDirectory() as folder:
+        for name, content in files.items():
+            write_atomically(folder / name, content)
+        return Classifier.load(Path(folder))
+
+
+def _packed(texts: pl.Series) -> bytes:
+    """One buffer of just these rows: a slice would drag all of its parent's memory along."""
+    return texts.to_frame().write_ipc(None, compression="lz4").getvalue()
+
+
+def _score(classifier: Classifier, packed_texts: bytes) -> Floats:
     return classifier.score(pl.read_ipc(packed_texts).to_series())

@@ -4,13 +4,12 @@ from pathlib import Path
 
 from sentiflow.errors import SentiflowError
 from sentiflow.files import read_json
-from sentiflow.models.classifier import Classifier
+from sentiflow.models.classifier import IN_PACKAGE, Classifier
 from sentiflow.privacy import silence_telemetry
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.workspace import Workspace
 
 EXPORT_NOTE = "export.json"
-_PACKAGED_CLASSIFIER = "artifacts/classifier"
 
 
 def load_predictor(workspace: Workspace, model: str) -> Predictor:
@@ -37,7 +36,7 @@ def exported_folder(workspace: Workspace, model: str) -> Path | None:
 
 
 def is_export(folder: Path) -> bool:
-    return (folder / _PACKAGED_CLASSIFIER).is_dir()
+    return (folder / IN_PACKAGE).is_dir()
 
 
 def _candidates(workspace: Workspace) -> list[str]:
@@ -48,7 +47,7 @@ def _from_export(folder: Path) -> Predictor:
     try:
         # A package fetched with MLflow's own tools has no note.
         note = read_json(folder / EXPORT_NOTE) if (folder / EXPORT_NOTE).exists() else {}
-        return Predictor(Classifier.load(folder / _PACKAGED_CLASSIFIER), note.get("version"))
+        return Predictor(Classifier.load(folder / IN_PACKAGE), note.get("version"))
     except (EOFError, FileNotFoundError, KeyError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise SentiflowError(f"the export {folder} is damaged ({cause}); export again") from error

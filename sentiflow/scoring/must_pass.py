@@ -1,26 +1,26 @@
-"""The user's own examples, which every champion must get right."""
+"""The user's own examples, which a challenger must get right."""
 
 from pathlib import Path
 
 import polars as pl
 
-from sentiflow.corpus.corpus import with_classes
-from sentiflow.corpus.labels import normalise_labels
 from sentiflow.corpus.reviews import read_reviews
 from sentiflow.errors import SentiflowError
+from sentiflow.scoring.labelled import labels_for
 from sentiflow.scoring.predictor import Predictor
+
+
+def read_examples(path: Path) -> pl.DataFrame:
+    reviews = read_reviews(path, remembered=("text", "label"))
+    if reviews.set_aside.height:  # an example that is silently skipped would guard nothing
+        first = reviews.set_aside.row(0, named=True)
+        raise SentiflowError(f"{path.name}, line {first['line']}: {first['reason']}")
+    return reviews.rows
 
 
 def failed_examples(predictor: Predictor, path: Path) -> list[int]:
     """The lines of the file whose text the model gives another label."""
-    reviews = read_reviews(path, remembered=("text", "label"))
-    # An example that is silently skipped would guard nothing.
-    for line, reason in reviews.set_aside.select("line", "reason").iter_rows():
-        raise SentiflowError(f"{path.name}, line {line}: {reason}")
-    rows = with_classes(reviews.rows, predictor.classifier.card.stars)
-    expected = normalise_labels(rows["label"], predictor.labels)
-    for label in set(expected) - set(predictor.labels):
-        known = ", ".join(predictor.labels)
-        raise SentiflowError(f"{path.name} has the label {label!r}, but the model knows {known}")
+    rows = read_examples(path)
+    expected = labels_for(predictor.classifier.card, rows, "correct that file")
     predicted = pl.Series(predictor.predict(rows["text"]).labels, dtype=pl.String)
     return rows["line"].filter(expected != predicted).to_list()

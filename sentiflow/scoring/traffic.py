@@ -10,6 +10,7 @@ from sentiflow.corpus.columns import find_text_column
 from sentiflow.corpus.reading import read_chunks
 from sentiflow.errors import SentiflowError
 from sentiflow.evaluation.drift import measure_drift
+from sentiflow.parquet import read_rows
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.text.fingerprints import repeat_keys
 from sentiflow.workspace import Workspace
@@ -34,8 +35,7 @@ def drift_report(
 
     # Predictions are compared on texts that the model has not seen, as it has not seen the traffic.
     known, unseen = (
-        _sample(pl.read_parquet(workspace.split(side), columns=["text"])["text"])
-        for side in ("train", "test")
+        _sample(read_rows(workspace.split(side), "text")["text"]) for side in ("train", "test")
     )
     usual, now = (predictor.predict(texts.head(_PREDICTED)).labels for texts in (unseen, traffic))
     return {"rows": rows, **measure_drift(known, traffic, usual, now)}

@@ -70,7 +70,7 @@ def test_nothing_related_spans_two_sides_and_every_row_is_accounted_for(batches,
         named = rows.filter(pl.col("field:product") != "")
         assert named.select(pl.col("side").n_unique().over("field:product") == 1).to_series().all()
     for given_side, side in rows.select("given_side", "side").drop_nulls().iter_rows():
-        assert side == given_side or (given_side, side) == ("train", "validation")
+        assert side == given_side or given_side == "train"
 
 
 def test_a_label_sorted_file_is_split_in_proportion_and_a_rare_class_reaches_every_side():
@@ -102,6 +102,21 @@ def test_a_given_test_set_stays_whole_and_its_leaks_leave_training():
     assert sides(corpus.reviews)["test"] == 20
     assert addition.passed_over["reason"].to_list() == [ON_TWO_SIDES] * 5
     assert set(addition.passed_over["given_side"]) == {"train"}
+
+
+@pytest.mark.parametrize("other", ["validation", "test"])
+def test_given_training_rows_supply_the_side_that_was_not_given(other):
+    rows = batch(*distinct(100, "a", "train"), *distinct(7, "a", other, start=100))
+    counts = sides(Corpus(PLAIN).place("batch", rows))
+    assert counts.keys() == {"train", "validation", "test"}
+    assert counts[other] == 7
+
+
+def test_a_correction_settles_a_text_that_had_two_labels():
+    corpus = Corpus(PLAIN)
+    corpus.merge(corpus.place("first", batch(("so so", "a"), ("so so", "b"))))
+    assert corpus.merge(corpus.place("second", batch(("so so", "a")))).corrected == 1
+    assert corpus.reviews["label"].to_list() == ["a"]
 
 
 def test_a_later_label_corrects_the_earlier_one_on_the_same_side():

@@ -13,11 +13,11 @@ def reviews_of(tmp_path, content, **options):
 
 def test_other_columns_are_kept_as_fields(tmp_path):
     content = "id,Review,Sentiment\n007,Loved it,POS\n008,NA,neg\n"
-    reviews = reviews_of(tmp_path, content, known_labels=["pos"])
+    reviews = reviews_of(tmp_path, content)
     assert (reviews.text_column, reviews.label_column) == ("Review", "Sentiment")
     assert reviews.rows.columns == ["text", "label", "file", "line", "given_side", "field:id"]
     assert reviews.rows.rows() == [
-        ("Loved it", "pos", "week.csv", 2, None, "007"),
+        ("Loved it", "POS", "week.csv", 2, None, "007"),
         ("NA", "neg", "week.csv", 3, None, "008"),
     ]
 

@@ -198,7 +198,7 @@ def test_a_moved_workspace_keeps_its_models_and_a_copy_leaves_the_original_alone
 
     user.registry()
     before = contents()
-    copy = shutil.copytree(user.folder, user.folder.with_name("a copy, 100% é?"), symlinks=True)
+    copy = shutil.copytree(user.folder, user.folder.with_name("a copy [1], 100% é?"), symlinks=True)
     assert_recovers(User(copy, user.environment), week2)
     assert contents() == before
     shutil.rmtree(user.folder)

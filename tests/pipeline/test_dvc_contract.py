@@ -81,3 +81,13 @@ def test_the_content_of_a_file_that_settings_name_counts(tmp_path):
         fingerprint.refresh_for_named_files(workspace, load_params(workspace.params, changes))
         seen.add((workspace.code / "train@word2vec-mlp").read_text())
     assert len(seen) == 2
+
+
+def test_a_hub_outage_leaves_the_encoder_out_and_is_not_cached(user, tmp_path):
+    user.environment = user.environment | {"HF_HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    for _ in range(2):
+        summary = user.json("run", "--models", "nb,encoder")
+        assert list(summary["candidates"]) == ["nb"]
+        assert "could not download" in summary["left_out"]["encoder"]
+        assert "train@encoder" in stages_that("ran", summary)
+    assert "fingerprint" in json.loads(user.dvc("status", "--json"))

@@ -97,7 +97,10 @@ def test_predict_and_evaluate_use_the_champion(user):
 def test_evaluate_never_guesses_what_another_label_means(user):
     clean = reviews(40, seed=9)
     user.save(clean.with_columns(label=(clean["label"] == "positive").cast(int)), "coded.csv")
-    assert "--rename 0=LABEL" in user.sentiflow("evaluate", "coded.csv", status=2).stderr
+    assert (
+        "has 0, 1; say which is which with --rename"
+        in user.sentiflow("evaluate", "coded.csv", status=2).stderr
+    )
     renames = ["--rename", "0=negative", "--rename", "1=Positive"]
     assert user.json("evaluate", "coded.csv", *renames)["accuracy"] > 0.8
 

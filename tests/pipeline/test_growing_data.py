@@ -1,8 +1,10 @@
 """A workspace from week to week: more labels, bad batches, and who is champion."""
 
 import csv
+import os
 
 import polars as pl
+import pytest
 from samples import in_new_words, reviews
 
 import sentiflow
@@ -21,6 +23,9 @@ def test_a_new_split_starts_a_new_baseline_on_the_record(user):
     summary = user.json("run")
     assert summary["decision"] == "promoted"
     assert "New baseline" in user.registry().find("champion").tags["verdict"]
+
+    user.set({"split.seed": 0, "models": ["nb", "nblr"]})
+    assert user.json("run")["champion"]["version"] == 1
 
 
 def test_a_flipped_batch_is_quarantined_and_the_next_good_one_goes_in(user):
@@ -56,6 +61,34 @@ def test_an_unreadable_file_is_one_line_and_leaves_nothing(newcomer):
     assert done.stderr.startswith("Error: Cannot read broken.json")
     assert len(done.stderr.splitlines()) == 1
     assert [path.name for path in newcomer.folder.iterdir()] == ["broken.json"]
+
+
+@pytest.mark.parametrize("own", ["data/models/mine/weights.bin", "data/splits/reviews.csv"])
+def test_a_folder_with_the_users_own_files_in_the_way_is_refused(newcomer, own):
+    (newcomer.folder / own).parent.mkdir(parents=True)
+    newcomer.save(reviews(80), own)
+    data = own if own.endswith(".csv") else newcomer.save(reviews(80), "reviews.csv")
+    assert "--workspace" in newcomer.sentiflow("run", data, status=2).stderr
+    assert (newcomer.folder / own).exists()
+    assert not newcomer.workspace.params.exists()
+
+
+def test_a_sheet_of_corrections_disturbs_nothing_else(newcomer):
+    export = (
+        reviews(200)
+        .with_row_index()
+        .select(product=pl.col("index") // 10, body="text", verdict="label")
+    )
+    name = newcomer.save(export, os.fsdecode(b"caf\xe9.csv"))
+    first = ["add", name, "--text", "2", "--label", "3"]
+    newcomer.json(*first, "--group", "product")
+    settings = newcomer.workspace.params.read_text()
+
+    newcomer.save(reviews(1).with_columns(label=pl.lit("positive")), "fix.csv")
+    assert newcomer.json("add", "fix.csv")["rows"]["corrected"] == 1
+    assert newcomer.json(*first)["files"][0]["batch"] is None
+    assert "it has product" in newcomer.sentiflow("run", "--group", "prodcut", status=2).stderr
+    assert newcomer.workspace.params.read_text() == settings
 
 
 def test_failed_validation_stops_the_run_with_its_cause(newcomer):

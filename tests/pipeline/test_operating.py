@@ -69,6 +69,20 @@ def test_a_rollback_holds_even_when_a_few_new_rows_arrive(veteran):
     assert moves(veteran) == [("gate", 1), ("gate", 2), ("rollback", 1), ("promote", 3)]
 
 
+def test_a_rolled_back_version_can_be_deleted(veteran):
+    veteran.sentiflow("rollback")
+    veteran.registry().client.delete_model_version("sentiflow", "2")
+    assert veteran.json("run")["decision"] == "promoted"
+    assert veteran.json("rollback")["version"] == 1
+
+
+def test_excluding_a_batch_that_the_champion_learned_from_is_pointed_out(veteran):
+    veteran.sentiflow("batches", "--exclude", "2")
+    summary = veteran.json("run")
+    assert summary["decision"] == "kept"
+    assert "learned from the excluded batch 0002" in summary["reason"]
+
+
 def test_an_alias_moved_in_mlflow_is_followed_and_recorded(veteran):
     veteran.registry().client.set_registered_model_alias("sentiflow", "champion", "1")
     assert sentiflow.load(veteran.folder).version == 1

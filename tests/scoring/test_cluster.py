@@ -1,12 +1,14 @@
 """Scoring on a real Dask scheduler with two worker processes, all on loopback."""
 
 import os
+import shutil
 import signal
 from contextlib import ExitStack
 
 import pytest
 from samples import reviews
 from serving import save, trained
+from tiny_encoder import write_encoder
 from user import BIN, wait_for
 
 from sentiflow.servers import HOST, free_port, running
@@ -74,6 +76,17 @@ def test_a_killed_worker_changes_nothing(cluster, newcomer, expected):
     assert scoring.returncode == 0, errors
     assert (newcomer.folder / "out.csv").read_bytes() == expected
     assert victim not in cluster.nthreads()
+
+
+def test_a_run_encodes_on_the_workers_and_trains_the_same_model(cluster, user, tmp_path):
+    encoder = {"candidates.encoder.model": str(write_encoder(tmp_path / "tiny"))}
+    user.set({"models": ["encoder"], **encoder})
+    version = user.json("run", "--scheduler", cluster.scheduler.address)["version"]
+    assert all(pieces_done(cluster).values())
+
+    shutil.rmtree(user.workspace.cache)
+    alone = user.json("reproduce", version)
+    assert (alone["model"], alone["largest_difference"]) == ("encoder", 0)
 
 
 def test_a_scheduler_that_is_not_there_is_named(newcomer):

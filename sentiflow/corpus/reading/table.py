@@ -8,6 +8,7 @@ import polars as pl
 
 from sentiflow.corpus.limits import MAX_COLUMNS
 from sentiflow.errors import SentiflowError
+from sentiflow.files import printable
 
 CHUNK_ROWS = 20_000
 
@@ -46,7 +47,7 @@ class Table:
         lines: Sequence[int],
         unreadable: Sequence[tuple[str, int, str, str]] = (),
     ) -> Self:
-        files = [file] * len(lines) if isinstance(file, str) else file
+        files = [printable(file)] * len(lines) if isinstance(file, str) else [*map(printable, file)]
         origin = pl.DataFrame([files, lines, [None] * len(lines)], _ORIGIN, orient="col")
         return cls(cells, origin, pl.DataFrame(unreadable, _UNREADABLE, orient="row"))
 
@@ -81,7 +82,9 @@ def in_chunks(
 
 def _tabulate(file: str, names: Sequence[str], records: Sequence[Row | Unreadable]) -> Table:
     rows = [record for record in records if isinstance(record, Row)]
-    unreadable = [(file, *record) for record in records if isinstance(record, Unreadable)]
+    unreadable = [
+        (printable(file), *record) for record in records if isinstance(record, Unreadable)
+    ]
     cells = pl.DataFrame(
         pl.Series(name, [row.cells[index] for row in rows], pl.String)
         for index, name in enumerate(names)

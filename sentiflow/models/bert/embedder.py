@@ -2,9 +2,10 @@
 
 import json
 import logging
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
@@ -17,11 +18,12 @@ from sentiflow.cores import map_on_cores
 from sentiflow.errors import SentiflowError
 from sentiflow.models.bert.cache import recall_or_encode
 from sentiflow.models.onnx_session import single_thread_session
+from sentiflow.servers import SCHEDULER
 from sentiflow.text.documents import Documents
 
 log = logging.getLogger(__name__)
 
-_TEXTS_AT_ONCE = 200
+_TEXTS_AT_ONCE, _TEXTS_FOR_A_CLUSTER = 200, 4_000
 
 
 @dataclass(frozen=True)
@@ -55,15 +57,18 @@ class Embedder:
 
     def vectors(self, documents: Documents) -> Iterator[Floats]:
         """A row per document, in blocks, so that a caller need not hold them all."""
-        for start in range(0, len(documents), _TEXTS_AT_ONCE):
+        # Only the pipeline has a cache. A server must never come to depend on a cluster.
+        scheduler = os.environ.get(SCHEDULER) if documents.cache else None
+        block = _TEXTS_FOR_A_CLUSTER if scheduler else _TEXTS_AT_ONCE
+        for start in range(0, len(documents), block):
             if start:
                 log.debug(f"encoded {start:,} of {len(documents):,} texts")
-            texts = documents.cleaned.slice(start, _TEXTS_AT_ONCE).to_list()
+            texts = documents.cleaned.slice(start, block).to_list()
             if documents.cache is None:
-                found = self._encode(texts)
+                found = self.encode(texts)
             else:
                 file = documents.cache / f"vectors-{self._revision}.sqlite"
-                found = recall_or_encode(file, texts, self._encode)
+                found = recall_or_encode(file, texts, partial(self._encode_on, scheduler))
             yield np.stack([np.frombuffer(found[text], np.float16) for text in texts])
 
     def save(self, folder: Path) -> None:
@@ -77,7 +82,7 @@ class Embedder:
         graph, tokenizer = folder / "encoder.onnx", folder / "tokenizer.json"
         return cls(graph.read_bytes(), tokenizer.read_bytes(), **reading)
 
-    def _encode(self, texts: list[str]) -> dict[str, bytes]:
+    def encode(self, texts: list[str]) -> dict[str, bytes]:
         if not texts:
             return {}
         session = self._session
@@ -91,6 +96,13 @@ class Embedder:
         distinct = sorted(set(texts), key=len, reverse=True)
         vectors = map_on_cores(encode, [self.token_ids(text) for text in distinct])
         return dict(zip(distinct, vectors, strict=True))
+
+    def _encode_on(self, scheduler: str | None, texts: list[str]) -> dict[str, bytes]:
+        if not (scheduler and texts):
+            return self.encode(texts)
+        from sentiflow.models.bert.cluster import encode_on_cluster
+
+        return encode_on_cluster(scheduler, self, texts)
 
     @property
     def _reading(self) -> bytes:
