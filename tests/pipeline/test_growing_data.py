@@ -84,7 +84,7 @@ def test_a_sheet_of_corrections_disturbs_nothing_else(newcomer):
     newcomer.json(*first, "--group", "product")
     settings = newcomer.workspace.params.read_text()
 
-    newcomer.save(reviews(1).with_columns(label=pl.lit("positive")), "fix.csv")
+    newcomer.save(reviews(200).head(1).with_columns(label=pl.lit("positive")), "fix.csv")
     assert newcomer.json("add", "fix.csv")["rows"]["corrected"] == 1
     assert newcomer.json(*first)["files"][0]["batch"] is None
     assert "it has product" in newcomer.sentiflow("run", "--group", "prodcut", status=2).stderr
