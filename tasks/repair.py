@@ -1,5 +1,6 @@
 """Mend what a crash, a full disk or a slip of the hand did to the files that DVC looks after."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from dvc.repo import Repo
 from dvc.rwlock import RWLOCK_FILE
 from dvc.utils.strictyaml import YAMLSyntaxError, YAMLValidationError
 from dvc_data.hashfile.db import HashFileDB
+from dvc_objects.errors import ObjectFormatError
 
 from sentiflow.corpus.batches import Batch, list_batches
 from sentiflow.files import read_json
@@ -21,6 +23,10 @@ def repair(workspace: Workspace, repo: Repo) -> None:
     # DVC trusts any read-only cache file. Its plain check rehashes one whose size or time changed.
     cache = repo.cache.local
     cache.check = partial(HashFileDB.check, cache)
+    # A folder's listing that does not parse is never checked, and so never replaced.
+    for listing in Path(cache.path).glob("*/*.dir"):
+        with suppress(ObjectFormatError):
+            cache.check(listing.parent.name + listing.name)
     _drop_torn_records(workspace, repo)
     for batch in list_batches(workspace.batches):
         _secure(batch, repo)
