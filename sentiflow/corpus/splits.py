@@ -75,7 +75,9 @@ def _units(rows: pl.DataFrame, placed: pl.DataFrame) -> pl.DataFrame:
     )
     given = pl.col("given_side")
     settled = pl.col("earlier").fill_null(pl.when(given != "train").then(given))
-    return _with_earlier_side(units, placed, "unit").with_columns(side=settled)
+    # A text that came in a group keeps its side when it comes again without one.
+    known = pl.concat([placed, placed.with_columns(unit="repeat_key")])
+    return _with_earlier_side(units, known, "unit").with_columns(side=settled)
 
 
 def _dealt(

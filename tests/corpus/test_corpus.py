@@ -112,6 +112,14 @@ def test_given_training_rows_supply_the_side_that_was_not_given(other):
     assert counts[other] == 7
 
 
+def test_corrections_need_not_name_their_group():
+    corpus = Corpus(GROUPED)
+    grouped = [(f"review {number}", "a", None, str(number // 5)) for number in range(100)]
+    corpus.merge(corpus.place("first", batch(*grouped)))
+    corrections = batch(*((text, "b") for text, *_ in grouped))
+    assert corpus.merge(corpus.place("second", corrections)).corrected == 100
+
+
 def test_a_correction_settles_a_text_that_had_two_labels():
     corpus = Corpus(PLAIN)
     corpus.merge(corpus.place("first", batch(("so so", "a"), ("so so", "b"))))
