@@ -25,6 +25,7 @@ import polars as pl
 import uvloop
 
 from sentiflow.corpus.sample import sample_rows
+from sentiflow.models.classifier import IN_PACKAGE
 from sentiflow.models.family import Examples
 from sentiflow.models.training import train_classifier
 from sentiflow.params import default_params
@@ -46,14 +47,14 @@ class Reply(NamedTuple):
 
 def register_nblr_twice(workspace: Workspace, rows: pl.DataFrame) -> Callable[[int], None]:
     """Returns the way to make either version the champion."""
-    from sentiflow.registry.versions import CHAMPION, CLASSIFIER, Registry
+    from sentiflow.registry.versions import CHAMPION, Registry
 
     params, package = default_params(), workspace.root / "package"
     documents = Documents.from_raw(rows["text"], params.tokens, params.features.longest_ngram)
     examples = Examples(documents, (rows["label"] == LABELS[1]).cast(int).to_numpy(), len(LABELS))
-    (package / CLASSIFIER).mkdir(parents=True)
+    (package / IN_PACKAGE).mkdir(parents=True)
     trained = train_classifier("nblr", params, *next(examples.folds(5)), LABELS)
-    trained.classifier.save(package / CLASSIFIER)
+    trained.classifier.save(package / IN_PACKAGE)
     registry = Registry(workspace, params.registry.name)
     for _ in range(2):
         run = registry.client.create_run("0").info.run_id

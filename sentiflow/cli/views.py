@@ -59,7 +59,7 @@ def print_run(summary: Mapping[str, Any]) -> None:
         kinds = ", ".join(f"{kind} {share:.0%}" for kind, share in behaviour.items())
         out.print(f"On tricky, model-labelled examples: {kinds}")
     for name, reason in summary["left_out"].items():
-        out.print(f"Left out: {name}. {reason}", style="dim")
+        out.print(f"{name} was left out: {reason}", style="dim")
     out.print(f"\n{describe_decision(summary)}", style="bold")
     out.print(summary["reason"])
     data = (
