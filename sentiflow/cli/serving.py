@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option("--port", default=8000, type=click.IntRange(1, 65535), help="Default: 8000.")
+@click.option("--port", default=8000, type=options.PORT, help="Default: 8000.")
 @click.option("--host", default=HOST, help=f"Default: {HOST}. Others need SENTIFLOW_TOKEN.")
 @options.together(options.model, options.workspace)
 def serve(host: str, port: int, model: str, workspace: Workspace) -> None:

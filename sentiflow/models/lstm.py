@@ -6,14 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from sentiflow.arrays import Floats, Ints
-from sentiflow.cores import map_on_cores
 from sentiflow.models.family import Fit, Lesson
 from sentiflow.models.onnx_session import single_thread_session
-from sentiflow.models.sequences import padded, similar_lengths
+from sentiflow.models.sequences import padded, score_by_length
 from sentiflow.models.vocabulary import Vocabulary
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.documents import Documents
@@ -42,13 +40,11 @@ class Lstm:
 
     def scores(self, documents: Documents) -> Floats:
         numbered = self.vocabulary.number(documents.tokens)
-        batches = list(similar_lengths(numbered.lengths, size=32))
 
         def score(rows: Ints) -> Any:
             return self._session.run(None, {"words": padded(numbered, rows, self.max_tokens)})[0]
 
-        scores = np.concatenate(map_on_cores(score, batches))
-        return np.asarray(scores[np.argsort(np.concatenate(batches))])
+        return score_by_length(score, numbered.lengths, size=32)
 
     def save(self, folder: Path) -> None:
         self.vocabulary.save(folder)

@@ -9,10 +9,9 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
 from sentiflow.arrays import Floats, Ints, Ragged
-from sentiflow.cores import map_on_cores
 from sentiflow.models.exported_network import ExportedNetwork
 from sentiflow.models.family import Fit, Lesson
-from sentiflow.models.sequences import similar_lengths
+from sentiflow.models.sequences import score_by_length
 from sentiflow.models.vocabulary import PADDING, UNKNOWN, Vocabulary
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.documents import Documents
@@ -72,9 +71,9 @@ class Recurrent:
 
     def scores(self, documents: Documents) -> Floats:
         numbered = self.vocabulary.number(documents.tokens)
-        batches = list(similar_lengths(numbered.lengths, size=64))
-        parts = map_on_cores(lambda rows: self.network(self.window.lines(numbered, rows)), batches)
-        return np.concatenate(parts)[np.argsort(np.concatenate(batches))]
+        return score_by_length(
+            lambda rows: self.network(self.window.lines(numbered, rows)), numbered.lengths, size=64
+        )
 
     def save(self, folder: Path) -> None:
         self.vocabulary.save(folder)

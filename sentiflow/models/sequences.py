@@ -1,10 +1,11 @@
 """Batches of word numbers for recurrent networks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sentiflow.arrays import Ints, Ragged
+from sentiflow.arrays import Floats, Ints, Ragged
+from sentiflow.cores import map_on_cores
 from sentiflow.models.vocabulary import PADDING, UNKNOWN
 
 
@@ -31,3 +32,9 @@ def similar_lengths(
     starts = np.arange(0, len(order), size)
     for start in shuffle.permutation(starts) if shuffle else starts:
         yield order[start : start + size]
+
+
+def score_by_length(score: Callable[[Ints], Floats], lengths: Ints, size: int) -> Floats:
+    """Score batches of similar length on all cores, and put the rows back in their order."""
+    batches = list(similar_lengths(lengths, size))
+    return np.concatenate(map_on_cores(score, batches))[np.argsort(np.concatenate(batches))]
