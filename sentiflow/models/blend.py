@@ -12,10 +12,11 @@ from sentiflow.errors import SentiflowError
 from sentiflow.models import encoder
 from sentiflow.models.bert.embedder import Embedder
 from sentiflow.models.cascade import Cascade, FirstOpinion, SecondOpinion, margins
+from sentiflow.models.cross_fitting import fit_on, held_out_scores
 from sentiflow.models.edits import EditSpotter
-from sentiflow.models.family import Examples, Fit, Lesson, family
+from sentiflow.models.family import Examples, Fit, Lesson
 from sentiflow.models.mixing import fit_mix
-from sentiflow.models.stacking import fit_log_odds, out_of_fold
+from sentiflow.models.stacking import fit_log_odds
 from sentiflow.settings import CandidateSettings
 from sentiflow.text.fingerprints import text_keys
 
@@ -55,7 +56,7 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
         log.info(f"The encoder is no help here, so the blend is {settings.members[0]} alone")
 
     def refit(examples: Examples) -> Cascade:
-        wiser = replace(first, model=_fit_member(cheap, lesson, examples).model)
+        wiser = replace(first, model=fit_on(examples, cheap, lesson).model)
         if second is None:
             return Cascade(wiser, None)
         new = examples.take(np.flatnonzero(~np.isin(text_keys(examples.documents.cleaned), keys)))
@@ -77,24 +78,10 @@ def _members(settings: Settings, lesson: Lesson) -> tuple[CandidateSettings, enc
     return cheap, costly
 
 
-def _fit_member(settings: CandidateSettings, lesson: Lesson, examples: Examples) -> Fit:
-    train = examples.sample(settings.max_rows).tokenized_by(settings.tokens)
-    validation = lesson.validation.tokenized_by(settings.tokens)
-    return family(settings.family).fit(settings, Lesson(train, validation, lesson.seed))
-
-
 def _fit_first(settings: CandidateSettings, lesson: Lesson) -> tuple[FirstOpinion, Floats]:
     """The cheap model, and its out-of-fold scores of the training rows."""
-    train = lesson.train.tokenized_by(settings.tokens)
-    model = _fit_member(settings, lesson, train).model
-
-    def score(learned: Ints, held: Ints) -> Floats:
-        log.debug(f"scoring {len(held):,} of {len(train):,} texts out of fold")
-        fitted = _fit_member(settings, lesson, train.take(learned))
-        return fitted.model.scores(train.documents.take(held))
-
-    scores = out_of_fold(train.labels, score)
-    log_odds = fit_log_odds(scores, train.labels, train.classes)
+    model, scores = fit_on(lesson.train, settings, lesson).model, held_out_scores(settings, lesson)
+    log_odds = fit_log_odds(scores, lesson.train.labels, lesson.train.classes)
     return FirstOpinion(settings.family, settings.tokens, model, log_odds), log_odds(scores)
 
 

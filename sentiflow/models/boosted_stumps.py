@@ -62,14 +62,13 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
 def _accuracy_by_round(settings: Settings, lesson: Lesson) -> Floats:
     """Cross-validated. A longer fit begins with every shorter one, so one fit per fold will do."""
     most = max(settings.tree_counts)
-    right, asked = np.zeros(most), 0
-    for inside, outside in lesson.train.folds(settings.folds):
-        if len(np.unique(inside.labels)) > 1:
-            vocabulary, booster = _boost(settings, inside, most, lesson.seed)
-            stages = booster.staged_predict(unit_counts(vocabulary, outside.documents))
-            right += [np.sum(predicted == outside.labels) for predicted in stages]
-            asked += len(outside)
-    return right / max(asked, 1)
+    right = np.zeros(most)
+    for fold in lesson.train.folds(settings.folds):
+        inside, outside = map(lesson.train.take, fold)
+        vocabulary, booster = _boost(settings, inside, most, lesson.seed)
+        stages = booster.staged_predict(unit_counts(vocabulary, outside.documents))
+        right += [np.sum(predicted == outside.labels) for predicted in stages]
+    return right / len(lesson.train)
 
 
 def _boost(settings: Settings, examples: Examples, trees: int, seed: int) -> tuple[Vocabulary, Any]:

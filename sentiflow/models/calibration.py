@@ -41,6 +41,7 @@ class Calibration(Section):
 
 
 def softmax(scores: Floats) -> Floats:
+    """Not SciPy's, which an exported linear model would need for this alone."""
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 

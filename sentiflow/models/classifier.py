@@ -35,6 +35,15 @@ class Card(Section):
     longest_ngram: int
     calibration: Calibration
 
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        if not (folder / CARD).is_file():
+            raise SentiflowError(f"{folder} is not a Sentiflow model: it has no {CARD}")
+        stored = read_json(folder / CARD)
+        if stored["format"] > FORMAT:
+            raise SentiflowError(f"{folder} was saved by a newer Sentiflow; upgrade to load it")
+        return cls.model_validate(stored)
+
     @property
     def ratings(self) -> Floats | None:
         return rating_scale(self.labels, self.stars)
@@ -67,10 +76,5 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (folder / CARD).is_file():
-            raise SentiflowError(f"{folder} is not a Sentiflow model: it has no {CARD}")
-        stored = read_json(folder / CARD)
-        if stored["format"] > FORMAT:
-            raise SentiflowError(f"{folder} was saved by a newer Sentiflow; upgrade to load it")
-        card = Card.model_validate(stored)
+        card = Card.load(folder)
         return cls(card, family(card.family).load(folder))

@@ -49,12 +49,8 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
         weights, bias = np.zeros((len(vocabulary), examples.classes)), np.zeros(examples.classes)
         # liblinear fits one class against the rest, and two classes need only one such fit.
         for label in range(examples.classes == 2, examples.classes):
-            own = examples.labels == label
-            if own.any() and not own.all():
-                regression.fit(counts, own)
-                weights[:, label], bias[label] = regression.coef_[0], regression.intercept_[0]
-            else:  # a tuning fold can lack a rare class
-                bias[label] = np.log((own.sum() + 1) / ((~own).sum() + 1))
+            regression.fit(counts, examples.labels == label)
+            weights[:, label], bias[label] = regression.coef_[0], regression.intercept_[0]
         return WordWeights(vocabulary, weights, bias)
 
     model = train(lesson.train)

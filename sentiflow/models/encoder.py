@@ -71,7 +71,7 @@ def train(
 ) -> tuple[Encoder, HeadChoices]:
     vectors = np.concatenate(list(embedder.vectors(examples.documents)))
     ridge = Ridge(vectors, examples.labels, examples.classes)
-    choices = settled or ridge.choose()
+    choices = settled or ridge.choose(examples.folds())
     return Encoder(embedder, ridge.head(choices)), choices
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentiflow.arrays import Floats, Ints
-from sentiflow.models.stacking import Affine, fit_log_odds, log_losses, out_of_fold
+from sentiflow.models.folds import Fold, out_of_fold
+from sentiflow.models.stacking import Affine, fit_log_odds, log_losses
 
 _PENALTIES = (0.3, 1.0, 3.0, 10.0)
 
@@ -35,8 +36,8 @@ class Ridge:
         self.targets = np.eye(classes, dtype=np.float32)[labels]
         self.targets -= self.targets.mean(axis=0)
 
-    def choose(self) -> HeadChoices:
-        trials = [self._try(penalty) for penalty in _PENALTIES]
+    def choose(self, folds: list[Fold]) -> HeadChoices:
+        trials = [self._try(penalty, folds) for penalty in _PENALTIES]
         return min(trials, key=lambda trial: log_losses(trial.held_out_scores, self.labels).sum())
 
     def head(self, choices: HeadChoices) -> Affine:
@@ -44,11 +45,12 @@ class Ridge:
         weights = (row_weights.T @ self.inputs / self.spread).astype(np.float64)
         return choices.log_odds.after(Affine(weights, -weights @ self.centre))
 
-    def _try(self, penalty: float) -> HeadChoices:
-        def score(learned: Ints, held: Ints) -> Floats:
+    def _try(self, penalty: float, folds: list[Fold]) -> HeadChoices:
+        def score(fold: Fold) -> Floats:
+            learned, held = fold
             return np.asarray(self.products[np.ix_(held, learned)] @ self._solve(learned, penalty))
 
-        outputs = out_of_fold(self.labels, score).astype(np.float64)
+        outputs = out_of_fold(folds, score).astype(np.float64)
         log_odds = fit_log_odds(outputs, self.labels, self.classes)
         return HeadChoices(penalty, log_odds, log_odds(outputs))
 

@@ -1,6 +1,6 @@
 """The small interface behind which every model family stands."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -11,6 +11,7 @@ import numpy as np
 
 from sentiflow.arrays import Floats, Ints
 from sentiflow.errors import SentiflowError
+from sentiflow.models.folds import Fold, make_folds
 from sentiflow.settings import CandidateSettings, TokenSettings
 from sentiflow.text.documents import Documents
 from sentiflow.text.fingerprints import repeat_keys, text_keys
@@ -37,14 +38,16 @@ class Examples:
     def tokenized_by(self, settings: TokenSettings | None) -> Self:
         return replace(self, documents=self.documents.tokenized_by(settings))
 
-    def folds(self, count: int) -> Iterator[tuple[Self, Self]]:
-        """Rows to fit and rows to score, with the same class mix. Repeats stay together."""
-        keys = repeat_keys(self.documents.cleaned)
-        _, first, repeat_of = np.unique(keys, return_index=True, return_inverse=True)
-        turn = np.argsort(np.argsort(self.labels[first], kind="stable"))
-        folds = (turn % count)[repeat_of]
-        for fold in np.unique(folds):
-            yield self.take(np.flatnonzero(folds != fold)), self.take(np.flatnonzero(folds == fold))
+    def folds(self, count: int = 5) -> list[Fold]:
+        return make_folds(self.labels, repeat_keys(self.documents.cleaned), count)
+
+    def prepared_for(self, settings: CandidateSettings) -> Self:
+        """Within a candidate's limits, and in its tokens."""
+        most = settings.max_rows or len(self)
+        if settings.max_train_tokens:
+            tokens = max(len(self.documents.tokens.values), 1)
+            most = min(most, settings.max_train_tokens * len(self) // tokens)
+        return self.sample(most).tokenized_by(settings.tokens)
 
     def sample(self, most: int | None) -> Self:
         """About `most` rows with the same class mix; mostly the same ones as the data grows."""

@@ -27,8 +27,10 @@ class LinearModel:
 
     def scores(self, documents: Documents) -> Floats:
         ngrams = documents.ngrams
-        sums = _sum_weights(ngrams.values, ngrams.offsets, self._index, self.weights)
-        return np.pad(sums + self.bias, [(0, 0), (1, 0)])
+        scores = np.zeros((len(ngrams), 1 + len(self.bias)))
+        scores[:, 1:] = _sum_weights(ngrams.values, ngrams.offsets, self._index, self.weights)
+        scores[:, 1:] += self.bias
+        return scores
 
     def save(self, folder: Path) -> None:
         np.save(folder / "ngrams.npy", self.columns.buckets)

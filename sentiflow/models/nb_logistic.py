@@ -1,12 +1,14 @@
 """Logistic regression on n-grams scaled by naive Bayes log-count ratios (Wang & Manning, 2012)."""
 
+from typing import Any
+
 import numpy as np
 from pydantic import PositiveFloat, PositiveInt
 
-from sentiflow.arrays import Bools, Floats
+from sentiflow.arrays import Floats
 from sentiflow.models.family import Examples, Fit, Lesson
 from sentiflow.models.linear import LinearModel
-from sentiflow.models.ngram_columns import NgramColumns, SparseMatrix, class_counts
+from sentiflow.models.ngram_columns import NgramColumns, class_counts
 from sentiflow.settings import CandidateSettings
 
 SCORING_NEEDS: list[str] = []
@@ -23,35 +25,41 @@ def fit(settings: Settings, lesson: Lesson) -> Fit:
         ngrams = examples.documents.ngrams
         columns = NgramColumns.frequent_in(ngrams, settings.min_texts)
         matrix = columns.matrix(ngrams)
+        counts = class_counts(matrix, examples.labels, examples.classes)
         weights = np.zeros((examples.classes, len(columns)), np.float32)
         bias = np.zeros(examples.classes)
         # With two classes, one against the rest says it all.
         for label in [1] if examples.classes == 2 else range(examples.classes):
-            weights[label], bias[label] = _against_rest(matrix, examples.labels == label, settings)
+            ratios = _log_count_ratios(counts, label, settings.smoothing)
+            # In place: on a large corpus, another matrix would take a gigabyte.
+            matrix.data = ratios[matrix.indices]
+            regression = _regression(settings).fit(matrix, examples.labels == label)
+            weights[label], bias[label] = regression.coef_[0] * ratios, regression.intercept_[0]
         return LinearModel.from_class_weights(columns, weights, bias)
 
     model = train(lesson.train)
     return Fit(model, facts={"ngrams": len(model.columns)}, refit=train)
 
 
-def _against_rest(matrix: SparseMatrix, chosen: Bools, settings: Settings) -> tuple[Floats, float]:
+def _log_count_ratios(counts: Floats, label: int, smoothing: float) -> Floats:
+    sides = np.stack([counts.sum(axis=0) - counts[label], counts[label]])
+    # Scaled to one size first, or smoothing would make every rare n-gram favour the rare class.
+    sizes = sides.sum(axis=1, keepdims=True, dtype=np.float64) + 1
+    rest, own = np.log(sides * (sizes.mean() / sizes) + smoothing)
+    return np.asarray(own - rest)
+
+
+def _regression(settings: Settings) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    counts = class_counts(matrix, chosen.astype(int), classes=2)
-    # Scaled to one size first, or smoothing would make every rare n-gram favour the rare class.
-    sizes = counts.sum(axis=1, keepdims=True) + 1
-    rest, own = np.log(counts * (sizes.mean() / sizes) + settings.smoothing)
-    ratios = own - rest
-    scaled = type(matrix)((ratios[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
-    regression = LogisticRegression(
+    return LogisticRegression(
         C=settings.inverse_penalty,
         solver="liblinear",
         dual=True,
         tol=0.1,
         class_weight="balanced",
         random_state=0,
-    ).fit(scaled, chosen)
-    return regression.coef_[0] * ratios, regression.intercept_[0]
+    )
 
 
 load = LinearModel.load

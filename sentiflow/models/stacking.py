@@ -1,6 +1,5 @@
 """Learning from a model's scores on rows that it was not trained on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -8,8 +7,6 @@ from typing import Self
 import numpy as np
 
 from sentiflow.arrays import Floats, Ints
-
-_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -33,23 +30,6 @@ class Affine:
     def load(cls, file: Path) -> Self:
         table = np.load(file)
         return cls(table[:, :-1], table[:, -1])
-
-
-def out_of_fold(labels: Ints, score: Callable[[Ints, Ints], Floats]) -> Floats:
-    """Every row's result from `score(rows to learn from, rows to score)`.
-
-    Folds are runs of each class's rows: neighbours are often about the same film or product, and
-    would flatter a model that memorises. A class's only row is never held back from learning.
-    """
-    folds, sizes = np.zeros(len(labels), int), np.bincount(labels)
-    for label, size in enumerate(sizes):
-        folds[labels == label] = np.arange(size) * _FOLDS // max(size, 1)
-    alone = sizes[labels] == 1
-    scores = [
-        score(np.flatnonzero((folds != fold) | alone), np.flatnonzero(folds == fold))
-        for fold in np.unique(folds)
-    ]
-    return np.asarray(np.concatenate(scores)[np.argsort(np.argsort(folds, kind="stable"))])
 
 
 def fit_log_odds(scores: Floats, labels: Ints, classes: int) -> Affine:

@@ -30,28 +30,24 @@ def train_classifier(
 ) -> Trained:
     started = time.perf_counter()
     settings = params.candidates[name]
-    lesson = Lesson(
-        train.sample(settings.max_rows).tokenized_by(settings.tokens),
-        validation.tokenized_by(settings.tokens),
-        params.training.seed,
-        params.members_of(name),
-    )
+    train, validation = train.prepared_for(settings), validation.tokenized_by(settings.tokens)
+    lesson = Lesson(train, validation, params.training.seed, params.members_of(name))
     trainer = _Trainer(params, rating_scale(labels, params.data.stars))
     settings, trials = trainer.tune(settings, lesson)
     fit, calibration, metrics = trainer.fit(settings, lesson)
-    model = fit.refit(lesson.train + lesson.validation) if fit.refit else fit.model
+    model = fit.refit(train + validation) if fit.refit else fit.model
     card = Card(
         candidate=name,
         family=settings.family,
         labels=labels,
         stars=params.data.stars,
-        tokens=lesson.train.documents.token_settings,
-        longest_ngram=lesson.train.documents.longest_ngram,
+        tokens=train.documents.token_settings,
+        longest_ngram=train.documents.longest_ngram,
         calibration=calibration,
     )
     record = {
         "settings": settings.model_dump(exclude={"grid"}, exclude_none=True),
-        "train_rows": len(lesson.train),
+        "train_rows": len(train),
         "validation": metrics,
         "fit_seconds": round(time.perf_counter() - started, 2),
         "curves": fit.curves,
@@ -98,7 +94,8 @@ class _Trainer:
     ) -> list[Metrics]:
         """Folds of the training rows. Each stops and calibrates on the usual validation rows."""
         metrics = []
-        for inside, outside in lesson.train.folds(folds):
+        for fold in lesson.train.folds(folds):
+            inside, outside = map(lesson.train.take, fold)
             fit, calibration, _ = self.fit(settings, replace(lesson, train=inside))
             metrics.append(self._measure(calibration, fit.model.scores(outside.documents), outside))
         return metrics

@@ -9,11 +9,12 @@ from sentiflow.arrays import Ints, Ragged, compiled
 
 SPACE, LETTER, PUNCTUATION, STANDALONE = range(4)
 
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _PATTERNS = {
     PUNCTUATION: r"[\p{P}\p{S}]",
     LETTER: r"[\p{L}\p{N}\p{M}]",
     # Emoji, and scripts written without spaces: n-grams of their characters stand in for words.
-    STANDALONE: r"[[\p{So}\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]--\p{P}]",  # noqa: E501
+    STANDALONE: rf"[[\p{{So}}{UNSPACED}]--\p{{P}}]",
     SPACE: r"\p{Variation_Selector}",
 }
 _FIRST_RARE_IDEOGRAPH = 0x20000

@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections.abc import Callable
 from html.entities import html5
 
 import polars as pl
@@ -23,15 +22,33 @@ _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,31});"
 _MARKUP_OR_STRAY = re.compile(rf"(?P<tag>{_LINE_BREAK}|{_OTHER_TAG})|(?P<entity>{_ENTITY})|[<&]")
 
 
+def _single_spaces(text: pl.Expr) -> pl.Expr:
+    # Two searches for literals are several times faster than one for any run of white space.
+    return text.str.replace_all(r"[\t-\r]", " ").str.replace_all("  +", " ").str.strip_chars()
+
+
+# Built once and run as one query: for a single review, Polars's overhead is most of the cost.
+_TEXT = pl.col("text")
+_FIRST_PASS = [
+    _single_spaces(_TEXT.str.replace_all(_LINE_BREAK, " ")),
+    _TEXT.str.contains(f"{_OTHER_TAG}|{_ENTITY}").alias("marked up"),
+    (_TEXT.str.len_bytes() != _TEXT.str.len_chars()).alias("beyond ASCII"),
+]
+_PLAIN_CHARACTERS = _single_spaces(
+    _TEXT.str.replace_all("[‘’´]", "'").str.normalize("NFKC").str.replace_all(r"[^\S ]", " ")
+)
+
+
 def clean(texts: pl.Series) -> pl.Series:
     """Most rows hold no markup but line breaks; only the others pay for an HTML parser."""
-    texts = texts.fill_null("")
-    marked_up = texts.str.contains(f"{_OTHER_TAG}|{_ENTITY}")
-    plain = texts.str.replace_all(_LINE_BREAK, " ")
+    texts = texts.fill_null("") if texts.has_nulls() else texts
+    plain, marked_up, unusual = texts.to_frame("text").select_seq(_FIRST_PASS)
     if marked_up.any():
         parsed = [strip_markup(text) for text in texts.filter(marked_up)]
-        plain = plain.scatter(marked_up.arg_true(), parsed)
-    return normalize(plain)
+        plain, unusual = plain.scatter(marked_up.arg_true(), parsed), unusual | marked_up
+    if unusual.any():
+        plain = plain.scatter(unusual.arg_true(), normalize(plain.filter(unusual)))
+    return plain
 
 
 def strip_markup(text: str) -> str:
@@ -43,26 +60,10 @@ def strip_markup(text: str) -> str:
 
 
 def normalize(texts: pl.Series) -> pl.Series:
-    beyond_ascii = texts.str.len_bytes() != texts.str.len_chars()
-    texts = _change_rows(texts, beyond_ascii, _plain_characters)
-    # Two searches for literals are several times faster than one for any run of white space.
-    return texts.str.replace_all(r"[\t-\r]", " ").str.replace_all("  +", " ").str.strip_chars()
+    return texts.to_frame("text").select_seq(_PLAIN_CHARACTERS).to_series()
 
 
 def _escape_stray(match: re.Match[str]) -> str:
     found = match[0]
     is_entity = match["entity"] and (found[1] == "#" or found[1:] in html5)
     return found if match["tag"] or is_entity else html.escape(found)
-
-
-def _plain_characters(texts: pl.Series) -> pl.Series:
-    plain = texts.str.replace_all("[‘’´]", "'").str.normalize("NFKC")
-    return plain.str.replace_all(r"[^\S ]", " ")
-
-
-def _change_rows(
-    texts: pl.Series, rows: pl.Series, change: Callable[[pl.Series], pl.Series]
-) -> pl.Series:
-    if not rows.any():
-        return texts
-    return texts.clone().scatter(rows.arg_true(), change(texts.filter(rows)))

@@ -21,6 +21,10 @@ from sentiflow.text.characters import (
     utf8,
 )
 
+# For checks and reports, which must not depend on how the models are set up.
+ALL_TOKENS = TokenSettings(punctuation=True, stop_words="keep", stem=False)
+WORDS = TokenSettings(punctuation=False, stop_words="keep", stem=False)
+
 _NEGATIONS = {"cannot", "neither", "never", "no", "nobody", "none", "nor", "not", "nothing"}
 _APOSTROPHE, _SPACE = ord("'"), ord(" ")
 _ROWS_AT_ONCE = 5_000
@@ -35,7 +39,7 @@ def spelled_tokens(cleaned: pl.Series, settings: TokenSettings) -> tuple[pl.Seri
     """Every token as a string, and the offset at which each text's tokens start."""
     words, offsets = (_toktok_words if settings.toktok else _own_words)(cleaned, settings)
     if settings.stop_words != "keep":
-        kept = ~words.is_in(_stop_words(settings.stop_words))
+        kept = ~words.is_in(stop_words(settings.stop_words))
         words, offsets = words.filter(kept), offsets_of(kept.to_numpy())[offsets]
     if settings.stem:
         distinct = words.unique()
@@ -145,7 +149,7 @@ def _id(state: np.uint64) -> np.uint32:
 
 
 @cache
-def _stop_words(which: str) -> list[str]:
+def stop_words(which: str) -> list[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return sorted(ENGLISH_STOP_WORDS if which == "drop-all" else ENGLISH_STOP_WORDS - _NEGATIONS)

@@ -11,7 +11,6 @@ from sentiflow.models import blend, nb_logistic
 from sentiflow.models.edits import EditSpotter
 from sentiflow.models.family import Examples, Lesson
 from sentiflow.models.mixing import fit_mix
-from sentiflow.models.stacking import out_of_fold
 from sentiflow.settings import TokenSettings
 
 NBLR = nb_logistic.Settings(family="nb_logistic", min_texts=1, smoothing=1, inverse_penalty=1)
@@ -118,17 +117,6 @@ def test_a_class_of_one_row_is_scored(fit):
 def test_members_in_the_wrong_order_are_refused(fit):
     with pytest.raises(SentiflowError, match="and then an encoder"):
         fit(examples(60), settings=BLEND.model_copy(update={"members": ["encoder", "nblr"]}))
-
-
-def test_no_row_is_scored_by_a_model_that_learned_it():
-    labels = np.random.default_rng(0).integers(3, size=50)
-
-    def score(learned, held):
-        assert set(labels[learned]) == {0, 1, 2}
-        assert not set(learned) & set(held)
-        return held
-
-    assert out_of_fold(labels, score).tolist() == list(range(50))
 
 
 @pytest.mark.parametrize(("skill", "asked"), [(0.15, False), (0.7, True)])

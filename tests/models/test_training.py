@@ -13,9 +13,11 @@ from samples import examples, lesson, reviews
 from sentiflow.errors import SentiflowError
 from sentiflow.files import digest, read_json, write_json
 from sentiflow.models.classifier import CARD, Classifier
+from sentiflow.models.folds import out_of_fold
 from sentiflow.models.training import train_classifier
 from sentiflow.models.vocabulary import Vocabulary
 from sentiflow.params import default_params, load_params
+from sentiflow.settings import CandidateSettings
 
 LABELS = ["negative", "positive", "neutral"]
 ODD_TEXTS = ["", "😀😀", "<p>great</p>", "great " * 3000, "unseen words only"]
@@ -94,11 +96,21 @@ def test_tuning_takes_the_best_trial_and_folds_come_on_request(tmp_path):
     assert len(record["folds"]) == 4
 
 
-def test_folds_keep_repeats_together():
-    doubled = examples(50) + examples(50)
-    for inside, outside in doubled.folds(3):
-        assert len(inside) + len(outside) == 100
-        assert not set(inside.documents.cleaned) & set(outside.documents.cleaned)
+def test_folds_keep_repeats_together_and_every_class_learnable():
+    doubled = examples(50) + examples(50) + examples(3, classes=3, seed=9)
+    texts, folds = doubled.documents.cleaned, doubled.folds(3)
+    for learned, held in folds:
+        assert set(doubled.labels[learned]) == {0, 1, 2}
+        assert set(texts[learned]) & set(texts[held]) <= {texts[-1]}
+    assert out_of_fold(folds, lambda fold: fold.held).tolist() == list(range(103))
+
+
+def test_a_limit_on_tokens_trains_on_a_sample_with_every_class():
+    rows = examples(200, classes=3)
+    half = len(rows.documents.tokens.values) // 2
+    sample = rows.prepared_for(CandidateSettings(family="any", max_train_tokens=half))
+    assert 95 <= len(sample) <= 100
+    assert set(sample.labels) == {0, 1, 2}
 
 
 def test_a_model_from_a_later_release_is_refused(tmp_path):
