@@ -1,6 +1,6 @@
 """Files that people will open in a spreadsheet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -9,6 +9,8 @@ import polars as pl
 import polars.selectors as cs
 
 from sentiflow.errors import SentiflowError
+
+MOST_CELL_CHARACTERS = 32_767
 
 _ANY_FORMULA = r"^\s*[=+\-@]"
 # Narrower, for data that must otherwise stay as typed: "@shop thanks" and "- quiet" run nothing.
@@ -21,7 +23,14 @@ def as_plain_text(frame: pl.DataFrame, formula: str = _ANY_FORMULA) -> pl.DataFr
     """Put an apostrophe before whatever a spreadsheet would run as a formula."""
     cell = cs.string().as_expr()
     is_formula = cell.str.contains(formula) & ~cell.str.contains(_NUMBER)
-    return frame.with_columns(pl.when(is_formula).then("'" + cell).otherwise(cell).name.keep())
+    defused = pl.when(is_formula).then("'" + cell).otherwise(cell).name.keep()
+    headings = pl.DataFrame([frame.columns]).select(defused).to_series()
+    return frame.with_columns(defused).rename(dict(zip(frame.columns, headings, strict=True)))
+
+
+def as_typed(cells: pl.Series) -> pl.Series:
+    """Without the apostrophes that `as_plain_text` added."""
+    return cells.str.replace(f"^'({_ANY_FORMULA.removeprefix('^')})", "$1")
 
 
 def write_sheet(frame: pl.DataFrame, path: Path) -> None:
@@ -29,7 +38,11 @@ def write_sheet(frame: pl.DataFrame, path: Path) -> None:
     as_plain_text(frame).write_csv(path, include_bom=True)
 
 
-def write_workbook(rows: Iterable[Sequence[Any]], stream: IO[bytes]) -> None:
+def write_workbook(
+    rows: Iterable[Sequence[Any]],
+    stream: IO[bytes],
+    lay_out: Callable[[Any, Any], None] | None = None,
+) -> None:
     """One sheet, a row at a time, in which every string is stored as text."""
     from xlsxwriter import Workbook
 
@@ -39,6 +52,8 @@ def write_workbook(rows: Iterable[Sequence[Any]], stream: IO[bytes]) -> None:
     ):
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
+        if lay_out:
+            lay_out(book, sheet)
         for number, row in enumerate(rows):
             if any(_write_cell(sheet, number, column, cell) for column, cell in enumerate(row)):
                 raise SentiflowError(

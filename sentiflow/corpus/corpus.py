@@ -7,6 +7,7 @@ import polars as pl
 
 from sentiflow.corpus.batches import Batch
 from sentiflow.corpus.labels import label_number, stars_to_sentiment
+from sentiflow.corpus.sheets import TASK
 from sentiflow.corpus.splits import PLACED, SIDE, deal, units_of
 from sentiflow.errors import SentiflowError
 from sentiflow.settings import SplitSettings, StarSettings
@@ -14,7 +15,9 @@ from sentiflow.text.fingerprints import repeat_keys, text_keys
 
 ON_TWO_SIDES = "its text or group is on another side of the split"
 KNOWN = "already accepted with this label"
+OVERRULED = "an audit replaced this label"
 
+_PAIR = pl.Schema({"text_key": pl.UInt64(), "label": pl.String()})
 _REVIEWS = pl.Schema(
     {
         "text": pl.String(),
@@ -45,6 +48,7 @@ class Corpus:
     dropped_anew: list[pl.DataFrame] = field(default_factory=list)
     """Rows that new split settings put on two sides. No batch's own list has them."""
     _placed: pl.DataFrame = field(default_factory=PLACED.to_frame)
+    _overruled: pl.DataFrame = field(default_factory=_PAIR.to_frame)
 
     @classmethod
     def of(cls, batches: list[Batch], settings: SplitSettings, excluded: list[str]) -> Self:
@@ -76,15 +80,28 @@ class Corpus:
         self._placed = pl.concat([self._placed, placed.drop_nulls("side")])
         return rows
 
+    def could_train_on(self, rows: pl.DataFrame) -> pl.Series:
+        """Whether each row is a new text, outside the groups of validation and test rows."""
+        held_out = self._placed.filter(pl.col("side") != "train")
+        is_taken = pl.concat([self.reviews["repeat_key"], held_out["repeat_key"]]).implode()
+        in_held_out_group = units_of(rows, self.settings.group).is_in(held_out["unit"].implode())
+        return ~rows["repeat_key"].is_in(is_taken) & ~in_held_out_group
+
     def merge(self, rows: pl.DataFrame) -> Addition:
         """Add placed rows. For a known text, their labels replace the earlier ones."""
-        pair = ["text_key", "label"]
-        usable = pl.col("side").is_not_null()
-        offered = rows.filter(usable).select(pair)
+        on_sheet = pl.col(TASK).is_not_null() if TASK in rows.columns else pl.lit(False)
+        # Next week's full export still has the labels that an audit found to be wrong.
+        stale = _among(self._overruled) & ~on_sheet
+        sideless = pl.col("side").is_null()
+        refusal = pl.when(sideless).then(pl.lit(ON_TWO_SIDES)).when(stale).then(pl.lit(OVERRULED))
+        offered = rows.filter(refusal.is_null()).select(_PAIR.names())
         was_corrected = pl.col("text_key").is_in(offered["text_key"].implode()) & ~_among(offered)
         corrected = self.reviews.select(was_corrected).to_series()
-        known = _among(self.reviews.select(pair))
-        reason = pl.when(~usable).then(pl.lit(ON_TWO_SIDES)).when(known).then(pl.lit(KNOWN))
+        if TASK in rows.columns:
+            replaced = self.reviews.filter(corrected).select(_PAIR.names())
+            self._overruled = pl.concat([self._overruled.filter(~_among(offered)), replaced])
+
+        reason = refusal.when(_among(self.reviews.select(_PAIR.names()))).then(pl.lit(KNOWN))
         reasons = rows.select(reason=reason).to_series()
         kept = rows.filter(reasons.is_null())
         self.reviews = pl.concat([self.reviews.filter(~corrected), kept], how="diagonal")
@@ -104,7 +121,10 @@ def with_classes(rows: pl.DataFrame, stars: StarSettings) -> pl.DataFrame:
     if stars.meaning == "ratings":
         for label in labels.unique().sort():
             if label_number(label) is None:
-                raise SentiflowError(f"ratings must be numbers, and {label!r} is not; see --label")
+                raise SentiflowError(
+                    f"ratings must be numbers, and {label!r} is not; see --label, or exclude "
+                    "the batch that brought it"
+                )
     return rows.with_columns(label=labels)
 
 

@@ -6,8 +6,6 @@ from sentiflow.corpus.findings import Check, Finding, quoted, run_checks
 from sentiflow.corpus.limits import MAX_CLASSES, MAX_TEXT_CHARACTERS
 from sentiflow.settings import CheckSettings
 
-__all__ = ["Finding", "check_corpus"]
-
 _COLUMNS = ["text", "label", "file", "line"]
 
 
@@ -35,12 +33,13 @@ def _outline(reviews: pl.DataFrame) -> pl.DataFrame:
 def _shape_checks(reviews: pl.DataFrame, settings: CheckSettings) -> list[Check]:
     from great_expectations import expectations as gxe
 
+    present = len(set(_COLUMNS) & set(reviews.columns))
     return [
         Check(
             "schema",
             gxe.ExpectTableColumnsToMatchSet(column_set=_COLUMNS, exact_match=False),
-            f"The corpus has the columns {', '.join(reviews.columns)}.",
-            f"It needs {', '.join(_COLUMNS)}: add the data again.",
+            f"The corpus has {present} of the {len(_COLUMNS)} columns that it needs.",
+            f"They are {', '.join(_COLUMNS)}: add the data again.",
         ),
         Check(
             "row_count",

@@ -11,11 +11,13 @@ from sentiflow.corpus import quarantine
 from sentiflow.corpus.batches import SET_ASIDE, Batch, list_batches, next_name
 from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
 from sentiflow.corpus.delivery import Delivery
-from sentiflow.corpus.expectations import Finding
+from sentiflow.corpus.findings import Finding
 from sentiflow.corpus.labels import normalise_labels, order_labels
-from sentiflow.corpus.reviews import Reviews
+from sentiflow.corpus.reviews import Reviews, check_field
 from sentiflow.corpus.screening import screen_batch
-from sentiflow.corpus.splits import check_group
+from sentiflow.corpus.sent_sheets import marked_if_sent
+from sentiflow.corpus.sheet_returns import as_sent
+from sentiflow.corpus.sheets import TASK
 from sentiflow.errors import SentiflowError
 from sentiflow.params import Params
 from sentiflow.workspace import Workspace
@@ -66,10 +68,13 @@ def take_in(
     batches = list_batches(workspace.batches)
     corpus = Corpus.of(batches, params.split, params.data.excluded)
     known = [label for batch in batches for label in batch.manifest["receipt"]["labels"]]
+    reviews = replace(reviews, rows=marked_if_sent(workspace, reviews.rows))
+    if TASK in reviews.rows.columns:
+        reviews = as_sent(reviews, corpus.reviews, params.data.stars)
     rows = with_keys(reviews.rows).with_columns(normalise_labels(reviews.rows["label"], known))
     # Known texts keep their side, so a sheet of corrections needs no group column.
     if not rows["repeat_key"].is_in(corpus.reviews["repeat_key"].implode()).all():
-        check_group(rows.columns, params.split.group, delivery.name)
+        check_field(rows.columns, params.split.group, delivery.name)
     stars = params.data.stars
     findings = screen_batch(
         with_classes(rows, stars),
@@ -88,7 +93,10 @@ def take_in(
     if failed and not override:
         return _quarantine(workspace, receipt, failed, reviews)
     if rows.is_empty():
-        raise SentiflowError(f"{delivery.name} has no row with both a text and a label")
+        reasons = "; ".join(reviews.set_aside["reason"].unique(maintain_order=True))
+        raise SentiflowError(
+            f"{delivery.name} has no usable row with a text and a label ({reasons})"
+        )
 
     name = next_name(batches, delivery.digest)
     addition = corpus.merge(corpus.place(name, rows))

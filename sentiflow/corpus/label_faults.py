@@ -7,8 +7,10 @@ import numpy as np
 import polars as pl
 
 from sentiflow.corpus.findings import quoted
-from sentiflow.corpus.measurement import Measurement, sample, sample_by_class, surely_at_least
-from sentiflow.corpus.second_opinion import Opinion, class_indices, second_opinion
+from sentiflow.corpus.labels import class_indices
+from sentiflow.corpus.measurement import Measurement, surely_at_least
+from sentiflow.corpus.sampling import sample, sample_by_class
+from sentiflow.corpus.second_opinion import Opinion, second_opinion
 
 _SAMPLE = 2_000
 # The batch may be from a new domain, where the earlier rows are only about half as good a guide.
@@ -33,7 +35,7 @@ def measure(
     changed = sample(repeated.filter(_CHANGED), _SAMPLE)
     opinion = second_opinion(pl.concat([fresh, changed]), learnable, classes)
 
-    measurements = [_unknown(batch, classes)]
+    measurements = [unknown_labels(batch, classes)]
     if fresh["label"].n_unique() > 1:
         on_fresh = opinion.take(slice(len(fresh)))
         measurements += [_flipped(fresh, on_fresh, classes), _shuffled(fresh, on_fresh, classes)]
@@ -43,7 +45,7 @@ def measure(
     return measurements
 
 
-def _unknown(batch: pl.DataFrame, classes: list[str]) -> Measurement:
+def unknown_labels(batch: pl.DataFrame, classes: list[str]) -> Measurement:
     strays = batch.filter(~pl.col("label").is_in(classes))
     names = f": {quoted(strays['label'].unique().sort().to_list())}" if len(strays) else ""
     return Measurement(

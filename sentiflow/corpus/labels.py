@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
+from sentiflow.arrays import Ints
 from sentiflow.errors import SentiflowError
 
 SENTIMENTS = ("negative", "neutral", "positive")
@@ -61,6 +62,10 @@ def order_labels(labels: Iterable[str]) -> list[str]:
         return number is None, number or 0.0, label.casefold(), label
 
     return sorted(set(labels), key=rank)
+
+
+def class_indices(labels: pl.Series, classes: Sequence[str]) -> Ints:
+    return labels.cast(pl.Enum(classes)).to_physical().to_numpy()
 
 
 def stars_to_sentiment(labels: pl.Series, negative_up_to: float, positive_from: float) -> pl.Series:

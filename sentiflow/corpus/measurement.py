@@ -5,10 +5,6 @@ from math import sqrt
 
 import polars as pl
 
-from sentiflow.settings import TokenSettings
-
-# Fixed, so that a verdict does not depend on how the models are set up.
-TOKENS = TokenSettings(punctuation=True, stop_words="keep", stem=False)
 CUT_OFF_ADVICE = "They look cut off: export the file again with the full texts."
 
 # Standard errors of evidence: chance alone goes this far about one time in a hundred.
@@ -36,16 +32,3 @@ def surely_at_least(count: float, total: float) -> float:
         return 0.0
     margin = _DOUBT * sqrt(count * (total - count) / total + _DOUBT**2 / 4)
     return (count + _DOUBT**2 / 2 - margin) / (total + _DOUBT**2)
-
-
-def sample(rows: pl.DataFrame, most: int) -> pl.DataFrame:
-    """One row per repeated text. Keys sort at random, so the lowest make a fair, stable sample."""
-    chosen = rows["repeat_key"].arg_unique()
-    return rows[chosen.gather(rows["repeat_key"].gather(chosen).arg_sort().head(most))]
-
-
-def sample_by_class(rows: pl.DataFrame, most: int) -> pl.DataFrame:
-    """An equal allowance for each class, so that a rare one is heard."""
-    classes = rows["label"].unique().sort()
-    parts = (sample(rows.filter(label=label), most // len(classes)) for label in classes)
-    return pl.concat([rows.clear(), *parts])

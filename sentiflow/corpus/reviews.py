@@ -5,10 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
-from sentiflow.corpus.columns import find_label_column, find_text_column
+from sentiflow.corpus.columns import find_label_column, find_text_column, name_key
 from sentiflow.corpus.labels import normalise_labels
 from sentiflow.corpus.limits import MAX_CLASSES, MAX_TEXT_CHARACTERS
 from sentiflow.corpus.reading import Table, read_table
+from sentiflow.corpus.sheets import task_column, tasks
 from sentiflow.errors import SentiflowError
 
 FIELD_PREFIX = "field:"
@@ -46,6 +47,8 @@ def read_reviews(
     try:
         if table.cells.is_empty():
             raise SentiflowError(_why_empty(table))
+        if task_column(table.cells.columns):
+            remembered = "text", "label"
         text_column = find_text_column(table.cells, option=text, remembered=remembered[0])
         label_column = find_label_column(
             table.cells, text_column, option=label, remembered=remembered[1]
@@ -57,14 +60,33 @@ def read_reviews(
     return reviews
 
 
+def field_named(columns: list[str], name: str) -> str | None:
+    """Where rows keep the column that the user's file calls so."""
+    wanted = name_key(FIELD_PREFIX + name)
+    return next((column for column in columns if name_key(column) == wanted), None)
+
+
+def check_field(columns: list[str], name: str | None, owner: str) -> None:
+    if name and not field_named(columns, name):
+        fields = [column for column in columns if column.startswith(FIELD_PREFIX)]
+        others = ", ".join(dict.fromkeys(field.removeprefix(FIELD_PREFIX) for field in fields))
+        raise SentiflowError(
+            f"{owner} has no column {name!r}; besides text and label it has {others or 'none'}"
+        )
+
+
 def _sort_out(table: Table, text: str, label: str) -> Reviews:
     fields = table.cells.drop(text, label)
+    task = task_column(fields.columns)
     rows = pl.DataFrame(
         [
             table.cells[text].rename("text"),
             normalise_labels(table.cells[label]).rename("label"),
             *table.origin,
-            *(field.rename(FIELD_PREFIX + field.name) for field in fields),
+            *(
+                tasks(field) if field.name == task else field.rename(FIELD_PREFIX + field.name)
+                for field in fields
+            ),
         ]
     )
     reason = rows.select(_reason_to_set_aside()).to_series()

@@ -5,6 +5,7 @@ import polars as pl
 from sentiflow.corpus import label_faults, text_faults, word_faults
 from sentiflow.corpus.findings import Check, Finding, run_checks
 from sentiflow.corpus.measurement import Measurement
+from sentiflow.corpus.sheets import TASK
 
 _COLUMNS = ("text", pl.col("label").cast(pl.String), "text_key", "repeat_key")
 
@@ -35,7 +36,10 @@ def measure_batch(
     batch: pl.DataFrame, blank: pl.DataFrame, earlier: pl.DataFrame
 ) -> list[Measurement]:
     """Every sign that can be measured with the history that there is."""
+    is_sheet = TASK in batch.columns and batch[TASK].is_not_null().all()
     batch = batch.select(*_COLUMNS, "file", "line")
+    if is_sheet and not earlier.is_empty():
+        return [label_faults.unknown_labels(batch, earlier["label"].unique().sort().to_list())]
     if earlier.is_empty():
         earlier = batch.clear().with_columns(side=pl.lit(None, pl.String))
     earlier = earlier.select(*_COLUMNS, "side")

@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 
 from sentiflow.arrays import Floats, Ints
-from sentiflow.corpus.measurement import TOKENS, sample_by_class
+from sentiflow.corpus.labels import class_indices
+from sentiflow.corpus.sampling import sample_by_class
 from sentiflow.models.ngram_columns import NgramColumns, SparseMatrix, class_counts
 from sentiflow.text.documents import Documents
+from sentiflow.text.tokens import ALL_TOKENS
 
 _SAMPLE = 6_000
 _FIRST_CHARACTERS = 1_500
@@ -72,7 +74,7 @@ def second_opinion(rows: pl.DataFrame, teachers: pl.DataFrame, classes: list[str
     taught = sample_by_class(teachers, _SAMPLE)
     both = pl.concat(part.select("text", "label", "repeat_key") for part in (taught, rows))
     texts = both["text"].str.head(_FIRST_CHARACTERS)
-    ngrams = Documents.from_raw(texts, TOKENS, longest_ngram=2).ngrams
+    ngrams = Documents.from_raw(texts, ALL_TOKENS, longest_ngram=2).ngrams
     matrix = NgramColumns.frequent_in(ngrams, min_texts=2).matrix(ngrams)
     labels = class_indices(both["label"], classes)
     folds = both["repeat_key"].to_numpy() % _FOLDS
@@ -88,10 +90,6 @@ def second_opinion(rows: pl.DataFrame, teachers: pl.DataFrame, classes: list[str
         lambda trust: -own.evidence(trust), bounds=(0, _MOST_TRUST), options={"xatol": 0.02}
     )
     return Opinion(best.x * scores, labels).take(slice(len(taught), None))
-
-
-def class_indices(labels: pl.Series, classes: list[str]) -> Ints:
-    return labels.cast(pl.Enum(classes)).to_physical().to_numpy()
 
 
 def _naive_bayes(counts: Floats, matrix: SparseMatrix) -> Floats:

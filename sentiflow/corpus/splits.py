@@ -7,9 +7,8 @@ import numpy as np
 import polars as pl
 
 from sentiflow.arrays import Bools, Ints
-from sentiflow.corpus.columns import name_key
-from sentiflow.corpus.reviews import FIELD_PREFIX
-from sentiflow.errors import SentiflowError
+from sentiflow.corpus.reviews import FIELD_PREFIX, field_named
+from sentiflow.corpus.sheets import LABEL, TASK
 from sentiflow.settings import SplitSettings
 from sentiflow.text.fingerprints import text_keys
 from sentiflow.workspace import SIDES
@@ -23,22 +22,8 @@ PLACED = pl.Schema(
 _VALIDATION_RUNS = 100
 
 
-def _group_field(columns: list[str], group: str) -> str | None:
-    wanted = name_key(FIELD_PREFIX + group)
-    return next((column for column in columns if name_key(column) == wanted), None)
-
-
-def check_group(columns: list[str], group: str | None, owner: str) -> None:
-    if group and not _group_field(columns, group):
-        fields = [name for name in columns if name.startswith(FIELD_PREFIX)]
-        others = ", ".join(dict.fromkeys(name.removeprefix(FIELD_PREFIX) for name in fields))
-        raise SentiflowError(
-            f"{owner} has no column {group!r} to group by; it has {others or 'none'}"
-        )
-
-
 def units_of(rows: pl.DataFrame, group: str | None) -> pl.Series:
-    if not group or not (field := _group_field(rows.columns, group)):
+    if not group or not (field := field_named(rows.columns, group)):
         return rows["repeat_key"].alias("unit")
     names = rows[field].fill_null("").str.strip_chars()
     groups = pl.Series("unit", text_keys(FIELD_PREFIX + names))
@@ -48,7 +33,10 @@ def units_of(rows: pl.DataFrame, group: str | None) -> pl.Series:
 def deal(rows: pl.DataFrame, placed: pl.DataFrame, settings: SplitSettings) -> pl.Series:
     """A side for each row, or null for a row that would join two sides."""
     given = pl.col("given_side")
-    rows = rows.select("repeat_key", "label", given.cast(SIDE), units_of(rows, settings.group))
+    # Rows that `label-next` picked are no fair sample, so they are only ever trained on.
+    picked = pl.col(TASK).eq_missing(LABEL) if TASK in rows.columns else pl.lit(False)
+    unit = units_of(rows, settings.group)
+    rows = rows.select("repeat_key", "label", given.cast(SIDE), unit, picked=picked)
     given_sides = set(rows["given_side"])
     units = _dealt(_units(rows, placed), placed, given_sides, settings)
     rows = rows.join(units.select("unit", "side"), on="unit", maintain_order="left")
@@ -57,6 +45,7 @@ def deal(rows: pl.DataFrame, placed: pl.DataFrame, settings: SplitSettings) -> p
     side = pl.col("side")
     supplied = side.is_in([name for name in SIDES if name not in given_sides])
     allowed = given.is_null() | (given == side) | ((given == "train") & supplied)
+    allowed &= ~pl.col("picked") | (side == "train")
     rows = rows.with_columns(side=pl.when(allowed).then(side))
     rows = _with_earlier_side(rows, placed, "repeat_key")
     side_of_text = pl.col("earlier").fill_null(side.max().over("repeat_key"))
@@ -71,10 +60,14 @@ def _with_earlier_side(rows: pl.DataFrame, placed: pl.DataFrame, key: str) -> pl
 def _units(rows: pl.DataFrame, placed: pl.DataFrame) -> pl.DataFrame:
     """Each unit in file order, with its side where history or the user has settled that."""
     units = rows.group_by("unit", maintain_order=True).agg(
-        pl.col("label").mode().min(), pl.col("given_side").max(), rows=pl.len()
+        pl.col("label").mode().min(),
+        pl.col("given_side").max(),
+        pl.col("picked").any(),
+        rows=pl.len(),
     )
     given = pl.col("given_side")
-    settled = pl.col("earlier").fill_null(pl.when(given != "train").then(given))
+    chosen = pl.when(given != "train").then(given).when("picked").then(pl.lit("train", SIDE))
+    settled = pl.col("earlier").fill_null(chosen)
     # A text that came in a group keeps its side when it comes again without one.
     known = pl.concat([placed, placed.with_columns(unit="repeat_key")])
     return _with_earlier_side(units, known, "unit").with_columns(side=settled)

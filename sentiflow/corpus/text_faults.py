@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from sentiflow.corpus.measurement import CUT_OFF_ADVICE, Measurement, sample, share, surely_at_least
+from sentiflow.corpus.measurement import CUT_OFF_ADVICE, Measurement, share, surely_at_least
+from sentiflow.corpus.sampling import sample
 
-_SOMETHING_SAID = r"[\p{L}\p{So}]"
+SOMETHING_SAID = r"[\p{L}\p{So}]"
 
 # Reviews are often exported twice, once for each variant of a product.
 _ORDINARY_DELIVERIES = 2
@@ -22,7 +23,7 @@ _WORDS = pl.col("text").str.count_matches(r"\S+").replace(1, None)
 
 
 def empty_texts(batch: pl.DataFrame, blank: pl.DataFrame) -> Measurement:
-    wordless = batch.filter(~pl.col("text").str.contains(_SOMETHING_SAID))
+    wordless = batch.filter(~pl.col("text").str.contains(SOMETHING_SAID))
     empty, rows = len(blank) + len(wordless), len(batch) + len(blank)
     return Measurement(
         "empty_texts",

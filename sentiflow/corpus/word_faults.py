@@ -5,14 +5,13 @@ import polars as pl
 
 from sentiflow.corpus.measurement import (
     CUT_OFF_ADVICE,
-    TOKENS,
     Measurement,
-    sample,
     share,
     surely_at_least,
 )
+from sentiflow.corpus.sampling import sample
 from sentiflow.text.cleaning import clean
-from sentiflow.text.tokens import spelled_tokens
+from sentiflow.text.tokens import ALL_TOKENS, spelled_tokens
 
 _SAMPLE = 2_000
 _LAST_CHARACTERS = 1_000
@@ -43,7 +42,7 @@ def measure(batch: pl.DataFrame, learnable: pl.DataFrame) -> list[Measurement]:
 
 def _tokens(rows: pl.DataFrame) -> pl.DataFrame:
     prose = clean(rows["text"].str.tail(_LAST_CHARACTERS)).str.replace_all(_NOT_PROSE, "")
-    tokens, offsets = spelled_tokens(prose, TOKENS)
+    tokens, offsets = spelled_tokens(prose, ALL_TOKENS)
     return pl.DataFrame({"row": np.repeat(np.arange(len(rows)), np.diff(offsets)), "token": tokens})
 
 

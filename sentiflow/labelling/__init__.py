@@ -1,0 +1,1 @@
+"""Which rows a person should look at next: doubtful labels, and texts worth labelling."""
