@@ -85,6 +85,7 @@ stages:
         - data/features
       outs:
         - data/evaluation/${item}/scorecard.json
+        - data/evaluation/${item}/probabilities.npy
       metrics:
         - data/evaluation/${item}/metrics.json
       plots:
@@ -107,3 +108,11 @@ stages:
     outs:
       # `persist` keeps this stage out of DVC's run cache: a restored stage would log nothing.
       - data/decision.json: { cache: false, persist: true }
+
+  report:
+    desc: Write the report, and log it to MLflow
+    cmd: ${stage} report
+    deps: [data/code/report, data/decision.json, data/selection.json, data/corpus]
+    params: [report]
+    outs:
+      - data/report.html: { persist: true }

@@ -55,6 +55,9 @@ gate:
   must_pass: must-pass.csv # if this file exists, a challenger must get each of its rows right
   approval: automatic # or manual: one that passes waits for `sentiflow promote`
 
+report:
+  slice_by: [] # columns of your files to give scores by; `sentiflow report --by` writes this line
+
 # Where `sentiflow schedule` looks for new files.
 inbox:
   folder: inbox
@@ -64,12 +67,14 @@ registry:
   name: sentiflow # of the registered model and the experiment in MLflow
 
 # `family` names a module in sentiflow/models. Any candidate can also have:
-#   max_rows: train on a sample of this size
-#   tokens:   its own version of the section above
-#   grid:     values to try by cross-validation, such as {smoothing: [0.3, 1, 3]}
+#   max_rows:         train on a sample of this size
+#   max_train_tokens: or of this much text, which is what memory goes by
+#   tokens:           its own version of the section above
+#   grid:             values to try by cross-validation, such as {smoothing: [0.3, 1, 3]}
 candidates:
   nb:
     family: naive_bayes
+    max_train_tokens: 45000000
     min_texts: 2 # an n-gram counts if at least this many texts hold it
     min_share: 0.0002 # and at least this share of them
     smoothing: 1
@@ -100,7 +105,7 @@ candidates:
 
   nblr:
     family: nb_logistic
-    max_rows: 200000
+    max_train_tokens: 28000000 # about 100,000 film reviews, or a million sentences
     min_texts: 2
     smoothing: 1
     inverse_penalty: 0.1
@@ -115,6 +120,7 @@ candidates:
 
   blend: # a cascade: the first member answers when it is sure, the encoder sees the rest
     family: blend
+    max_train_tokens: 28000000
     members: [nblr, encoder]
     max_asked_share: 0.22 # of texts that the encoder sees, once the data is above its max_tokens
 

@@ -10,6 +10,7 @@ from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 
 from sentiflow.errors import SentiflowError, UnavailableError
+from sentiflow.progress import busy_with
 from sentiflow.tasks.graph import Graph, Outcome, open_graph
 from sentiflow.tasks.stages import ParamsEditedError
 from sentiflow.workspace import Workspace
@@ -33,7 +34,7 @@ def _may_pass(task: Any, run: Any, state: State[Any]) -> bool:
     retry_condition_fn=_may_pass,
 )
 def update_stage(graph: Graph, name: str) -> Outcome:
-    log.debug("", extra={"activity": name})
+    busy_with(name)
     started = time.perf_counter()
     # Registering is idempotent, and DVC cannot see whether the registry still has the winner.
     outcome = graph.update(name, force=name == "register")

@@ -12,6 +12,7 @@ from sentiflow.files import digest_of_values
 from sentiflow.flows.scheduled import WEBHOOK, scheduled_run
 from sentiflow.flows.server import prefect_api
 from sentiflow.params import load_params
+from sentiflow.progress import busy_with
 from sentiflow.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -25,11 +26,11 @@ def keep_schedule(workspace: Workspace, cron: str, port: int, webhook: str | Non
     inbox = workspace.root / load_params(workspace.params).inbox.folder
     inbox.mkdir(parents=True, exist_ok=True)
     timezone = get_localzone_name() or "UTC"
-    log.debug("", extra={"activity": "starting Prefect"})
+    busy_with("starting Prefect")
     with keeping_schedule(workspace, cron, timezone), prefect_api(workspace, port) as wait:
         wait()
         log.info("Retraining at %r (%s) on what arrives in %s", cron, timezone, inbox)
-        log.debug("Ctrl-C stops it", extra={"activity": "on schedule"})
+        busy_with("on schedule; Ctrl-C stops it")
         scheduled_run.serve(
             name=f"sentiflow-{digest_of_values(str(workspace.root))[:8]}",
             description=f"Retrains the workspace {workspace.root.name}",

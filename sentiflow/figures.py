@@ -1,6 +1,12 @@
-"""How metrics are named and written for people."""
+"""How metrics and promotions are named and written for people."""
 
 METRIC_NAMES = {"accuracy": "accuracy", "macro_f1": "macro-F1", "mae": "MAE"}
+MOVE_NAMES = {
+    "gate": "promoted",
+    "promote": "by hand",
+    "rollback": "rollback",
+    "outside": "in MLflow",
+}
 
 
 def as_points(value: float, metric: str = "accuracy") -> str:

@@ -1,22 +1,21 @@
 """Read and edit params.yaml."""
 
 from collections.abc import Mapping
-from importlib.resources import files
-from io import StringIO
+from functools import lru_cache, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, model_validator
-from ruamel.yaml import YAML
-from ruamel.yaml.error import YAMLError
 
 from sentiflow import settings
 from sentiflow.errors import SentiflowError
 from sentiflow.files import write_atomically
 from sentiflow.models.family import family
 from sentiflow.settings import CandidateSettings
+from sentiflow.yaml_files import TEMPLATES, edited_yaml, read_yaml, set_value
 
-TEMPLATE = files("sentiflow") / "templates" / "params.yaml.in"
+TEMPLATE = TEMPLATES / "params.yaml.in"
 
 
 def _typed_by_family(entry: Any) -> CandidateSettings:
@@ -43,6 +42,7 @@ class Params(settings.Section):
     training: settings.TrainingSettings
     selection: settings.SelectionSettings
     gate: settings.GateSettings
+    report: settings.ReportSettings = Field(default_factory=settings.ReportSettings)
     inbox: settings.InboxSettings
     registry: settings.RegistrySettings
     candidates: dict[CandidateName, Candidate]
@@ -83,9 +83,10 @@ def update_params(path: Path, changes: Mapping[str, Any]) -> None:
         write_atomically(path, _edited(path.read_bytes(), changes))
 
 
+@lru_cache(maxsize=8)  # every stage asks, before and after it runs
 def parse_params(source: bytes) -> Params:
     try:
-        return Params.model_validate(_read_yaml(YAML(typ="safe"), source))
+        return Params.model_validate(read_yaml(source, "params.yaml"))
     except ValidationError as error:
         faults = "; ".join(_describe(fault) for fault in error.errors())
         raise SentiflowError(f"params.yaml: {faults}") from error
@@ -103,25 +104,10 @@ def _describe(fault: Mapping[str, Any]) -> str:
 
 def _edited(source: bytes, changes: Mapping[str, Any]) -> bytes:
     parse_params(source)
-    yaml = YAML()
-    yaml.width = 200
-    document = _read_yaml(yaml, source)
-    for key, value in changes.items():
-        *parents, last = key.split(".")
-        section = document
-        for parent in parents:
-            section = section[parent]
-        if isinstance(value, list):
-            section[last][:] = value  # in place, which keeps the list's layout
-        else:
-            section[last] = value
-    output = StringIO()
-    yaml.dump(document, output)
-    return output.getvalue().encode()
 
+    def change(document: Any) -> None:
+        for key, value in changes.items():
+            *parents, last = key.split(".")
+            set_value(reduce(getitem, parents, document), last, value)
 
-def _read_yaml(yaml: YAML, source: bytes) -> Any:
-    try:
-        return yaml.load(source)
-    except YAMLError as error:
-        raise SentiflowError(f"params.yaml: {' '.join(str(error).split())}") from error
+    return edited_yaml(source, change)

@@ -77,6 +77,10 @@ class GateSettings(Section):
     approval: Literal["automatic", "manual"]
 
 
+class ReportSettings(Section):
+    slice_by: list[str] = []
+
+
 class InboxSettings(Section):
     folder: str
     settle_seconds: Annotated[float, Field(ge=0)]
@@ -91,6 +95,7 @@ class CandidateSettings(Section):
 
     family: str
     max_rows: PositiveInt | None = None
+    max_train_tokens: PositiveInt | None = None
     tokens: TokenSettings | None = None
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
 

@@ -22,6 +22,7 @@ class _Below:
 class Workspace:
     root: Path
 
+    graph = _Below("dvc.yaml")
     params = _Below("params.yaml")
     batches = _Below("data/batches")
     quarantine = _Below("data/quarantine")
@@ -38,11 +39,13 @@ class Workspace:
     selection = _Below("data/selection.json")
     decision = _Below("data/decision.json")
 
+    report = _Below("data/report.html")
     store = _Below("mlflow")
 
     local = _Below(".sentiflow")
     """This machine's own files. All of it can be deleted between runs."""
     cache = _Below(".sentiflow/cache")
+    sent_sheets = _Below(".sentiflow/sent-sheets.parquet")
     logs = _Below(".sentiflow/logs")
 
     @classmethod
@@ -53,7 +56,7 @@ class Workspace:
     def rebuilt(self) -> list[Path]:
         """The stages' outputs. A run deletes and rewrites whatever lies there."""
         folders = ("code", "corpus", "splits", "preprocessed", "features", "models", "evaluation")
-        files = [self.validation, self.selection, self.decision]
+        files = [self.validation, self.selection, self.decision, self.report]
         return [*(self.root / "data" / folder for folder in folders), *files]
 
     def split(self, side: Side) -> Path:
@@ -73,6 +76,10 @@ class Workspace:
 
     def training_record(self, candidate: str) -> Path:
         return self.models / candidate / "training.json"
+
+    def probabilities(self, candidate: str) -> Path:
+        """For the test rows."""
+        return self.evaluation / candidate / "probabilities.npy"
 
     def scorecard(self, candidate: str) -> Path:
         return self.evaluation / candidate / "scorecard.json"

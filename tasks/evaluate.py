@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from sentiflow.evaluation.behaviour import behaviour_scores
@@ -26,6 +27,7 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
     folder = workspace.evaluation / candidate
     if "left_out" in record:
         _write(folder, record, {}, [], {})
+        np.save(workspace.probabilities(candidate), np.empty(0))
         return
 
     classifier = Classifier.load(workspace.classifier(candidate))
@@ -40,6 +42,7 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
         "validation": record["validation"],
         "test": scorecard(classifier.card, test.labels, probabilities),
         "behaviour": behaviour_scores(classifier, train.documents.cleaned),
+        "train_rows": record["train_rows"],
         "fit_seconds": record["fit_seconds"],
         "reviews_per_second": _scoring_speed(classifier, workspace),
         "megabytes": round(size / 1e6, 2),
@@ -53,6 +56,7 @@ def run(workspace: Workspace, params: Params, candidate: str) -> None:
         for actual, predicted in zip(test.labels, decide(probabilities).chosen, strict=True)
     ]
     _write(folder, card, headline, answers, record["curves"])
+    np.save(workspace.probabilities(candidate), probabilities)
 
 
 def _write(

@@ -17,6 +17,8 @@ from sentiflow.workspace import Workspace
 
 def run(workspace: Workspace, params: Params) -> None:
     fingerprints = {stage: _code_digest([f"sentiflow.tasks.{stage}"]) for stage in SHARED}
+    pages = Path(sentiflow.__file__).parent / "reporting" / "page"
+    fingerprints["report"] = digest_of_values(fingerprints["report"], digest(pages))
     for name in params.models:
         members = list(params.members_of(name).values())
         parts = [params.candidates[name], *members]

@@ -7,6 +7,7 @@ steps as its `Stage.reproduce` around a function call, through internals that a 
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from dvc.exceptions import DvcException
@@ -41,8 +42,9 @@ class Graph:
         ]
         return {stage.name: stage for stage in plan_repro(index.graph, own) if stage in own}
 
-    def is_up_to_date(self) -> bool:
-        return not any(stage.changed() for stage in self.stages.values())
+    def is_up_to_date(self, before: str | None = None) -> bool:
+        names = takewhile(lambda name: name != before, self.stages)
+        return not any(self.stages[name].changed() for name in names)
 
     def update(self, name: str, *, force: bool = False) -> Outcome:
         if load_params(self.workspace.params) != self._params:

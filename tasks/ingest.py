@@ -6,8 +6,8 @@ import polars as pl
 
 from sentiflow.corpus.batches import SET_ASIDE, list_batches
 from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
+from sentiflow.corpus.reviews import check_field
 from sentiflow.corpus.sample import sample_rows
-from sentiflow.corpus.splits import check_group
 from sentiflow.errors import SentiflowError
 from sentiflow.files import digest, digest_of_values, write_json
 from sentiflow.params import Params
@@ -33,7 +33,7 @@ def run(workspace: Workspace, params: Params) -> None:
         )
 
     reviews = with_classes(corpus.reviews, params.data.stars)
-    check_group(reviews.columns, params.split.group, "the data")
+    check_field(reviews.columns, params.split.group, "the data")
     write_rows(reviews, workspace.reviews)
     _list_dropped(workspace, corpus)
     sides: dict[str, int] = {side: int((reviews["side"] == side).sum()) for side in SIDES}

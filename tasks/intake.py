@@ -1,6 +1,5 @@
 """Take deliveries into a workspace as DVC-tracked batches."""
 
-import logging
 from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -11,13 +10,12 @@ from sentiflow.corpus.batches import list_batches
 from sentiflow.corpus.corpus import with_classes
 from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.intake import Receipt, receipt_if_repeated, take_in
-from sentiflow.corpus.splits import check_group
+from sentiflow.corpus.reviews import check_field
 from sentiflow.errors import SentiflowError
 from sentiflow.params import Params, load_params, update_params
+from sentiflow.progress import busy_with
 from sentiflow.tasks.graph import open_graph
 from sentiflow.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 
 class Intake:
@@ -32,7 +30,7 @@ class Intake:
         params = load_params(workspace.params, changes)
         self._read = {}
         for delivery in deliveries:
-            log.debug("", extra={"activity": f"reading {delivery.name}"})
+            busy_with(f"reading {delivery.name}")
             _refuse_rebuilt_paths(workspace, delivery)
             if not receipt_if_repeated(workspace, params, delivery):
                 self._read[delivery.digest] = delivery.read(params.columns)
@@ -49,7 +47,7 @@ class Intake:
             update_params(self._workspace.params, self._changes)
         receipts = []
         for delivery in self._deliveries:
-            log.debug("", extra={"activity": f"checking {delivery.name}"})
+            busy_with(f"checking {delivery.name}")
             params = load_params(self._workspace.params, self._changes)
             receipt, columns = receipt_if_repeated(self._workspace, params, delivery), {}
             if not receipt:
@@ -75,7 +73,7 @@ class Intake:
         new = [reviews.rows for reviews in self._read.values()]
         if "split.group" in self._changes:
             columns = [rows.columns for rows in new] or [batch.columns() for batch in used]
-            check_group([*chain.from_iterable(columns)], params.split.group, "the data")
+            check_field([*chain.from_iterable(columns)], params.split.group, "the data")
         labels = [label for rows in new for label in rows["label"].unique()]
         if "data.stars.meaning" in self._changes:
             labels += [label for batch in used for label in batch.manifest["receipt"]["labels"]]

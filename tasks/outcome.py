@@ -33,5 +33,6 @@ def run_summary(
         **read_json(workspace.selection),
         **decision,
         "champion": champion and champion.summary(),
+        "report": str(workspace.report),
         "stages": dict(stages),
     }

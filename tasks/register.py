@@ -9,7 +9,7 @@ from sentiflow.files import digest, digest_of_values, read_json, write_json
 from sentiflow.params import Params
 from sentiflow.registry.packaging import write_package
 from sentiflow.registry.promotion import gate, is_settled
-from sentiflow.registry.runs import RunLog
+from sentiflow.registry.runs import RunLog, child_runs
 from sentiflow.registry.versions import PROVENANCE, Registry, Version
 from sentiflow.tasks.fingerprint import code_version
 from sentiflow.workspace import Workspace
@@ -26,14 +26,15 @@ def run(workspace: Workspace, params: Params) -> None:
     if experiment := os.environ.get("DVC_EXP_NAME"):
         facts["dvc_experiment"] = experiment
     identity = digest_of_values(digest(workspace.selection), _winner_identity(workspace))
-    runs = RunLog(registry).log_once(identity, facts)
+    parent = RunLog(registry).log_once(identity, facts)
 
     if "DVC_EXP_BASELINE_REV" in os.environ:
         decision = {"decision": "unchanged", "reason": "An experiment is logged, never registered."}
     else:
+        runs = child_runs(registry.client, parent)
         version = registered_winner(registry) or _register(registry, runs, facts)
         decision = _decide(registry, version, params)
-    write_json(workspace.decision, decision)
+    write_json(workspace.decision, decision | {"mlflow_run": parent.info.run_id})
 
 
 def registered_winner(registry: Registry) -> Version | None:
@@ -41,7 +42,9 @@ def registered_winner(registry: Registry) -> Version | None:
 
 
 def unchanged(version: Version) -> dict[str, Any]:
-    reason = f"The data and the winner are those of version {version.number}."
+    reason = (
+        f"The data and the winner are those of version {version.number}, which was judged before."
+    )
     return {"decision": "unchanged", "reason": reason, "version": version.number}
 
 

@@ -1,6 +1,5 @@
 """Rebuild a registered version from its recorded batches and settings, and check the result."""
 
-import logging
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,13 +11,12 @@ from sentiflow.errors import SentiflowError
 from sentiflow.files import read_json
 from sentiflow.models.classifier import Classifier
 from sentiflow.parquet import read_rows
+from sentiflow.progress import busy_with
 from sentiflow.registry.versions import Registry, Version
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.tasks.fingerprint import code_version
 from sentiflow.tasks.stages import run_stage
 from sentiflow.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 _ROWS_CHECKED = 2_000
 _TOLERANCE = 1e-4
@@ -31,7 +29,7 @@ def reproduce(registry: Registry, version: Version) -> dict[str, Any]:
     with chdir(workspace.root), TemporaryDirectory(dir=workspace.cache) as folder:
         copy = _as_it_was(workspace, Workspace(Path(folder)), registry.provenance(version))
         for stage in ("ingest", "split", "preprocess", "features", f"train@{candidate}"):
-            log.debug("", extra={"activity": stage})
+            busy_with(stage)
             run_stage(copy, stage)
         if reason := read_json(copy.training_record(candidate)).get("left_out"):
             raise SentiflowError(f"cannot rebuild {candidate}: {reason}")

@@ -4,7 +4,6 @@ import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 
 from dvc.exceptions import InitError
 from dvc.repo import Repo
@@ -13,7 +12,9 @@ from filelock import FileLock, Timeout
 from sentiflow.errors import SentiflowError
 from sentiflow.files import write_atomically
 from sentiflow.tasks.link import link_installation
+from sentiflow.tasks.migrate import migrate
 from sentiflow.workspace import Workspace
+from sentiflow.yaml_files import TEMPLATES
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,7 @@ def writing_to(workspace: Workspace) -> Iterator[None]:
         lock.acquire()
     try:
         _create_missing(workspace)
+        migrate(workspace)
         link_installation(workspace)
         yield
     except Exception as error:
@@ -54,7 +56,7 @@ def writing_to(workspace: Workspace) -> Iterator[None]:
 
 
 def _refuse_foreign_files(workspace: Workspace) -> None:
-    graph = workspace.root / "dvc.yaml"
+    graph = workspace.graph
     if graph.exists() and b"sentiflow stage" not in graph.read_bytes():
         raise SentiflowError(f"{graph} is another project's; name a new folder with --workspace")
     if graph.exists() or (workspace.local / "bin").exists():
@@ -70,7 +72,7 @@ def _refuse_foreign_files(workspace: Workspace) -> None:
 def _create_missing(workspace: Workspace) -> None:
     for name, template in _TEMPLATES.items():
         if not (workspace.root / name).exists():
-            content = (files("sentiflow") / "templates" / template).read_bytes()
+            content = (TEMPLATES / template).read_bytes()
             write_atomically(workspace.root / name, content)
     for folder in _SELF_IGNORING:
         if not (workspace.root / folder / ".gitignore").exists():

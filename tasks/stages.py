@@ -6,7 +6,7 @@ from sentiflow.errors import SentiflowError
 from sentiflow.params import load_params
 from sentiflow.workspace import Workspace
 
-SHARED = ("ingest", "validate", "split", "preprocess", "features", "select", "register")
+SHARED = ("ingest", "validate", "split", "preprocess", "features", "select", "register", "report")
 PER_CANDIDATE = ("train", "evaluate")
 
 

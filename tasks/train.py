@@ -2,6 +2,7 @@
 
 import logging
 from datetime import UTC, datetime
+from functools import partial
 
 from sentiflow.files import read_json, write_json
 from sentiflow.models.family import LeftOutError, OutageError
@@ -14,11 +15,10 @@ log = logging.getLogger(__name__)
 
 
 def run(workspace: Workspace, params: Params, candidate: str) -> None:
-    train = load_examples(workspace, "train")
-    validation = load_examples(workspace, "validation")
-    classes = read_json(workspace.classes)
+    load, classes = partial(load_examples, workspace), read_json(workspace.classes)
     try:
-        trained = train_classifier(candidate, params, train, validation, classes)
+        # Given no name here, rows outside a candidate's sample are freed before it fits.
+        trained = train_classifier(candidate, params, load("train"), load("validation"), classes)
     except LeftOutError as error:
         log.info("%s is left out: %s", candidate, error)
         write_json(workspace.training_record(candidate), {"left_out": str(error)})

@@ -40,3 +40,13 @@ def test_broken_yaml_names_the_line(path):
     path.write_text("format: 1\nmodels: [nb\n")
     with pytest.raises(SentiflowError, match="line 2"):
         load_params(path)
+
+
+@pytest.mark.parametrize("written", ["[] #", "# in a block\n  - 0001-a #"])
+def test_a_list_can_be_filled_and_emptied_however_it_was_written(tmp_path, written):
+    path = tmp_path / "params.yaml"
+    path.write_text(TEMPLATE.read_text().replace("excluded: [] #", f"excluded: {written}"))
+    for names in (["0002-b", "a, b: #c"], [], ["x"]):
+        update_params(path, {"data.excluded": names, "report.slice_by": names})
+        assert load_params(path).data.excluded == load_params(path).report.slice_by == names
+    assert "# Where `sentiflow schedule` looks for new files.\ninbox:" in path.read_text()

@@ -76,7 +76,7 @@ class User:
 
 
 def stages_that(outcome, summary):
-    bookkeeping = {"link", "fingerprint", "register"}
+    bookkeeping = {"link", "fingerprint", "register", "report"}
     return {name for name, found in summary["stages"].items() if found == outcome} - bookkeeping
 
 

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from sentiflow.cli import data, operating, pipeline, scoring, serving
+from sentiflow.cli import data, labelling, operating, pipeline, reporting, scoring, serving
 from sentiflow.errors import SentiflowError
 from sentiflow.privacy import silence_telemetry
 
@@ -16,7 +16,7 @@ _WRONG_CALL, _INTERRUPTED = 2, 130
 @click.group(
     commands=[
         command
-        for group in (pipeline, data, scoring, serving, operating)
+        for group in (pipeline, reporting, data, labelling, scoring, serving, operating)
         for command in group.COMMANDS
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

@@ -72,14 +72,14 @@ def ui(workspace: Workspace, port: int) -> None:
 
     from sentiflow.registry.ui import serve_ui
 
-    def show(url: str) -> None:
+    def open_page(url: str) -> None:
         log.info("MLflow's UI is at %s\nThe latest run: %s", url.partition("/#")[0], url)
         log.debug("Ctrl-C stops it")
         webbrowser.open(url)
 
     registry = registry_of(workspace)
     with suppress(KeyboardInterrupt), progress(), chatter_to(workspace.logs / "ui.log"):
-        serve_ui(registry, port, show)
+        serve_ui(registry, port, open_page)
 
 
 @click.command(hidden=True)

@@ -6,12 +6,11 @@ from textwrap import shorten
 from typing import Any
 
 from sentiflow.cli.terminal import console, table
-from sentiflow.figures import METRIC_NAMES, as_points
+from sentiflow.figures import METRIC_NAMES, MOVE_NAMES, as_points
 
 Result = Mapping[str, Any]
 
 _REVIEWS_SHOWN = 5
-_MOVES = {"gate": "promoted", "promote": "by hand", "rollback": "rollback", "outside": "in MLflow"}
 
 
 def print_status(status: Result) -> None:
@@ -30,7 +29,10 @@ def print_status(status: Result) -> None:
         lines += [("", f"{name}: {outcome}") for name, outcome in run.get("inbox", {}).items()]
     lines += [("Schedule", _schedule(status["schedule"]))]
     lines += [
-        ("Quarantine", f"{held['source']}: {held['reasons'][0]} See {held['details']}")
+        (
+            "Quarantine",
+            f"{held['source']}: {held['reasons'][0]} See or delete {held['details']}",
+        )
         for held in status["quarantine"]
     ] or [("Quarantine", "empty")]
     for heading, text in lines:
@@ -47,7 +49,7 @@ def _schedule(schedule: Result | None) -> str:
 
 def print_history(history: Result) -> None:
     for move in history["moves"]:
-        how = _MOVES[move["kind"]]
+        how = MOVE_NAMES[move["kind"]]
         console().print(f"{_local(move['at'])}  {_version(move):22} {how:10} {move['reason']}")
 
 
@@ -69,7 +71,9 @@ def print_comparison(comparison: Result) -> None:
             metrics.add_row(METRIC_NAMES[name], *cells, f"{each['p_value']:.2g}")
         out.print(metrics)
     else:
-        out.print("No scores: under its own split, one may have seen the test rows.")
+        out.print(
+            "No scores: one had another split or the sample, and may have seen the test rows."
+        )
     out.print(f"\nData: {data['rows'][0]:,} -> {data['rows'][1]:,} rows", style="bold")
     for change in ("added", "removed"):
         for batch in data[change]:

@@ -17,6 +17,8 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from sentiflow.progress import busy_with
+
 _STDOUT, _STDERR = 1, 2
 _LOG_BYTES = 5_000_000
 
@@ -62,7 +64,7 @@ class _Progress(logging.Handler):
 
 
 @contextmanager
-def progress() -> Iterator[None]:
+def progress(activity: str = "") -> Iterator[None]:
     # Importing Polars makes blocking calls, such as waiting for a server, carry on after Ctrl-C.
     signal.siginterrupt(signal.SIGINT, True)
     log = logging.getLogger("sentiflow")
@@ -73,6 +75,7 @@ def progress() -> Iterator[None]:
         screen, spinner = Console(file=stream), Spinner("dots")
         handler = _Progress(screen, spinner)
         log.addHandler(handler)
+        busy_with(activity)
         try:
             with Live(
                 spinner,

@@ -30,7 +30,9 @@ def describe_receipt(receipt: "Receipt") -> str:
         ]
         lines += [f"  See {receipt.details}. If the batch is right, add it again with --accept."]
         return "\n".join(lines)
-    corrected = f", {rows['corrected']:,} corrected" if rows["corrected"] else ""
+    corrected = (
+        f", in place of {rows['corrected']:,} with another label" if rows["corrected"] else ""
+    )
     lines += [f"  Accepted as batch {receipt.batch}: {rows['kept']:,} kept{corrected}"]
     lines += [f"  Overridden: {reason}" for reason in receipt.reasons]
     lines += [f"  {count:,} set aside: {reason}" for reason, count in receipt.set_aside.items()]
@@ -58,6 +60,9 @@ def print_run(summary: Mapping[str, Any]) -> None:
     if behaviour := summary["candidates"][summary["winner"]]["behaviour"]:
         kinds = ", ".join(f"{kind} {share:.0%}" for kind, share in behaviour.items())
         out.print(f"On tricky, model-labelled examples: {kinds}")
+    for name, card in summary["candidates"].items():
+        if card["train_rows"] < rows["train"]:
+            out.print(f"{name} trained on a sample of {card['train_rows']:,} reviews", style="dim")
     for name, reason in summary["left_out"].items():
         out.print(f"{name} was left out: {reason}", style="dim")
     out.print(f"\n{describe_decision(summary)}", style="bold")
@@ -66,7 +71,7 @@ def print_run(summary: Mapping[str, Any]) -> None:
         "sentiflow run YOUR_REVIEWS.csv" if summary["sample"] else "sentiflow run MORE_REVIEWS.csv"
     )
     out.print(
-        f'\nNext: sentiflow predict "Not bad at all"  |  sentiflow ui  |  {data}', style="dim"
+        f'\nNext: sentiflow report  |  sentiflow predict "Not bad at all"  |  {data}', style="dim"
     )
 
 

@@ -12,12 +12,10 @@ import polars as pl
 from scipy.stats import chi2_contingency, mannwhitneyu, norm
 
 from sentiflow.arrays import Bools, Floats
-from sentiflow.settings import TokenSettings
 from sentiflow.text.cleaning import clean
-from sentiflow.text.tokens import spelled_tokens
+from sentiflow.text.tokens import WORDS, spelled_tokens
 
 _SIGNIFICANCE = 0.001
-_WORDS = TokenSettings(punctuation=False, stop_words="keep", stem=False)
 # Only common words: names of products and people come and go without any real change.
 _COMMON_WORDS = 300
 _WORDS_NAMED = 10
@@ -59,7 +57,7 @@ def measure_drift(
 
 
 def _words(texts: pl.Series) -> pl.Series:
-    words, offsets = spelled_tokens(clean(texts), _WORDS)
+    words, offsets = spelled_tokens(clean(texts), WORDS)
     return pl.Series("word", [words[a:b] for a, b in pairwise(offsets)], pl.List(pl.String))
 
 

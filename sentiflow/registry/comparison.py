@@ -10,10 +10,11 @@ from sentiflow.evaluation.intervals import intervals
 from sentiflow.files import read_json
 from sentiflow.nested import flattened
 from sentiflow.params import parse_params
-from sentiflow.registry.trial import answers_of, predictor_of, unseen_rows
+from sentiflow.registry.trial import predictor_of, unseen_rows
 from sentiflow.registry.versions import Registry, Version
 
 _REVIEWS_LISTED = 50
+_SHAPING = {"data", "split", "tokens", "features", "training", "selection"}
 
 
 def compare_versions(registry: Registry, old: Version, new: Version) -> dict[str, Any]:
@@ -31,11 +32,13 @@ def compare_versions(registry: Registry, old: Version, new: Version) -> dict[str
             "removed": [name for name in old_batches if name not in new_batches],
         },
     }
-    # Under another split, either version may have trained on today's test rows.
+    # Under another split, or on the sample, either version may have trained on today's test rows.
     today = read_json(registry.workspace.corpus_summary)["baseline"]
-    if old.tags["baseline"] == new.tags["baseline"] == today:
+    if old.tags["baseline"] == new.tags["baseline"] == today and old.on_sample == new.on_sample:
         rows = unseen_rows(registry.workspace)
-        first, second = (answers_of(predictor_of(registry, v), rows["text"]) for v in (old, new))
+        first, second = (
+            predictor_of(registry, v).predict(rows["text"]).answers for v in (old, new)
+        )
         comparison |= _on_unseen_rows(rows, first, second)
     return comparison
 
@@ -43,7 +46,7 @@ def compare_versions(registry: Registry, old: Version, new: Version) -> dict[str
 def _settings(version: Version, params_yaml: str) -> dict[str, Any]:
     """Those that shaped this version: of the candidates, only its own and its members'."""
     params = parse_params(params_yaml.encode())
-    settings = params.model_dump(exclude={"candidates", "columns", "gate", "models", "registry"})
+    settings = params.model_dump(include=_SHAPING)
     settings["model"] = params.candidates[version.candidate].model_dump(exclude_defaults=True)
     for name, member in params.members_of(version.candidate).items():
         settings["model"][name] = member.model_dump(exclude_defaults=True)

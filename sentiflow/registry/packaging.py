@@ -15,7 +15,16 @@ from sentiflow.models.classifier import CARD
 from sentiflow.models.family import family
 
 _LIBRARY = Path(sentiflow.__file__).parent
-_NOT_FOR_SCORING = ["__pycache__", "cli", "corpus", "flows", "reporting", "tasks", "templates"]
+_NOT_FOR_SCORING = [
+    "__pycache__",
+    "cli",
+    "corpus",
+    "flows",
+    "labelling",
+    "reporting",
+    "tasks",
+    "templates",
+]
 _WRAPPER = _LIBRARY / "registry" / "pyfunc_model.py"
 _MLFLOW_NEEDS = ["mlflow-skinny", "pandas"]
 _TEXT_NEEDS = ["beautifulsoup4", "numba", "numpy", "polars", "pyarrow", "pydantic"]

@@ -32,12 +32,11 @@ class RunLog:
             location = None if server_uri() else artifact_location(self._workspace)
             self._experiment = self._client.create_experiment(registry.name, location, kind)
 
-    def log_once(self, identity: str, facts: Mapping[str, str]) -> dict[str, str]:
-        """Log the workspace's results unless that is done. Gives each candidate's run id."""
+    def log_once(self, identity: str, facts: Mapping[str, str]) -> Run:
+        """Log the workspace's results unless that is done. Gives the parent run."""
         query = f"tags.identity = '{identity}' and attributes.status = 'FINISHED'"
         found = self._client.search_runs([self._experiment], query)
-        parent = found[0] if found else self._client.get_run(self._log_parent(identity, facts))
-        return child_runs(self._client, parent)
+        return found[0] if found else self._client.get_run(self._log_parent(identity, facts))
 
     def _log_parent(self, identity: str, facts: Mapping[str, str]) -> str:
         workspace = self._workspace

@@ -12,14 +12,14 @@ from sentiflow.params import Params
 from sentiflow.parquet import read_rows
 from sentiflow.registry.history import History
 from sentiflow.registry.versions import Registry, Version
-from sentiflow.scoring.must_pass import failed_examples
+from sentiflow.scoring.must_pass import failed_examples, must_pass_file
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.workspace import Workspace
 
 
 def rules_digest(workspace: Workspace, params: Params) -> str:
-    must_pass = workspace.root / params.gate.must_pass
-    examples = must_pass.exists() and digest(must_pass)
+    must_pass = must_pass_file(workspace, params)
+    examples = digest(must_pass) if must_pass else False
     return digest_of_values(params.gate.model_dump(), params.selection.metric, examples)
 
 
@@ -31,11 +31,6 @@ def unseen_rows(workspace: Workspace) -> pl.DataFrame:
 
 def predictor_of(registry: Registry, version: Version) -> Predictor:
     return Predictor(registry.load(version), version.number, cache=registry.workspace.cache)
-
-
-def answers_of(predictor: Predictor, texts: pl.Series) -> Answers:
-    predictions = predictor.predict(texts)
-    return Answers(pl.Series(predictions.labels, dtype=pl.String), predictions.ratings)
 
 
 @dataclass
@@ -70,7 +65,7 @@ class Trial:
         predictor = predictor_of(self.registry, rival)
         verdict = judge(
             self._rows["label"],
-            answers_of(predictor, self._rows["text"]),
+            predictor.predict(self._rows["text"]).answers,
             self._answers,
             self.params.selection.metric,
             self.params.gate.significance,
@@ -98,9 +93,8 @@ class Trial:
         return None
 
     def _must_pass_fault(self) -> str | None:
-        path = self.registry.workspace.root / self.params.gate.must_pass
-        failed = failed_examples(self._predictor, path) if path.exists() else []
-        if not failed:
+        path = must_pass_file(self.registry.workspace, self.params)
+        if not (path and (failed := failed_examples(self._predictor, path))):
             return None
         lines = ", ".join(str(line) for line in failed[:10])
         return f"But it fails {len(failed)} must-pass example(s): {path.name}, line {lines}."
@@ -119,4 +113,4 @@ class Trial:
 
     @cached_property
     def _answers(self) -> Answers:
-        return answers_of(self._predictor, self._rows["text"])
+        return self._predictor.predict(self._rows["text"]).answers

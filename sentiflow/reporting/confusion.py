@@ -4,10 +4,16 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any
 
+_LONGEST_HEADING = 12
+
 
 def confusion_table(scorecard: Mapping[str, Any]) -> str:
     labels = [escape(label) for label in scorecard["classes"]]
-    head = "".join(f"<th>{label}</th>" for label in labels)
+    headings = labels
+    if max(map(len, labels)) > _LONGEST_HEADING:
+        headings = [str(number) for number in range(1, len(labels) + 1)]
+        labels = [f"{number}. {label}" for number, label in enumerate(labels, 1)]
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
     body = "".join(
         f"<tr><th>{label}</th>{''.join(_cell(count, sum(counts)) for count in counts)}</tr>"
         for label, counts in zip(labels, scorecard["confusion"], strict=True)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sentiflow.corpus.labels import class_indices
 from sentiflow.corpus.reviews import Reviews
 from sentiflow.errors import SentiflowError
 from sentiflow.evaluation.scorecard import scorecard
@@ -17,7 +18,7 @@ def assess(predictor: Predictor, reviews: Reviews) -> dict[str, Any]:
     if rows.is_empty():
         raise SentiflowError("no row has both a text and a label")
     labels = labels_for(card, rows, "say which is which with --rename THEIRS=OURS")
-    truth = labels.replace_strict(card.labels, range(len(card.labels))).to_numpy()
+    truth = class_indices(labels, card.labels)
     return {
         **scorecard(card, truth, predictor.predict(rows["text"]).probabilities),
         "set_aside": reviews.set_aside.height,

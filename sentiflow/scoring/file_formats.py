@@ -57,16 +57,11 @@ def _write_delimited(frames: Iterable[pl.DataFrame], separator: str, stream: IO[
 
 
 def _write_for_spreadsheet(separator: str, scored: Scored, source: Path, stream: IO[bytes]) -> None:
-    def defused(frame: pl.DataFrame) -> pl.DataFrame:
-        names = as_plain_text(pl.DataFrame([frame.columns]), ACTIVE_FORMULA).to_series()
-        return as_plain_text(frame, ACTIVE_FORMULA).rename(
-            dict(zip(frame.columns, names, strict=True))
-        )
-
     # Excel needs the mark to read UTF-8, and many programs trip over it: do as the input did.
     if _starts_with(source, BOM_UTF8):
         stream.write(BOM_UTF8)
-    _write_delimited(map(defused, _frames(scored)), separator, stream)
+    defused = (as_plain_text(frame, ACTIVE_FORMULA) for frame in _frames(scored))
+    _write_delimited(defused, separator, stream)
 
 
 def _write_json_lines(scored: Scored, source: Path, stream: IO[bytes]) -> None:

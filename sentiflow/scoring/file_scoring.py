@@ -1,6 +1,5 @@
 """Score a file of any size: one row out for each row in, in order, with memory kept flat."""
 
-import logging
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,13 +16,12 @@ from sentiflow.arrays import Floats
 from sentiflow.errors import SentiflowError
 from sentiflow.files import replacing
 from sentiflow.params import load_params
+from sentiflow.progress import busy_with
 from sentiflow.scoring.file_formats import Scored, writer_for
 from sentiflow.scoring.file_rows import STANDARD_STREAM, Piece, last_line, read_pieces, rereadable
 from sentiflow.scoring.predictions import Predictions
 from sentiflow.scoring.predictor import Predictor
 from sentiflow.workspace import Workspace
-
-log = logging.getLogger(__name__)
 
 _BAR_WIDTH = 30
 _DECIMALS = 6
@@ -147,4 +145,4 @@ def _show_progress(rows: int, piece: Piece, end: int | None) -> None:
     if end and rows:
         share = min(piece.lines[-1] / end, 1)
         status = f"{'━' * round(share * _BAR_WIDTH):┈<{_BAR_WIDTH}} {share:.0%}  {status}"
-    log.debug("", extra={"activity": status})
+    busy_with(status)

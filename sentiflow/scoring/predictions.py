@@ -8,6 +8,7 @@ from typing import Any, Self, overload
 import polars as pl
 
 from sentiflow.arrays import Bools, Floats
+from sentiflow.evaluation.answers import Answers
 from sentiflow.evaluation.metrics import Decisions
 from sentiflow.models.classifier import Card
 
@@ -53,10 +54,14 @@ class Predictions(Sequence[Prediction]):
     def ratings(self) -> Floats | None:
         return None if self.card.ratings is None else self.probabilities @ self.card.ratings
 
+    @property
+    def answers(self) -> Answers:
+        return Answers(pl.Series(self.card.labels).gather(self.decisions.chosen), self.ratings)
+
     def to_frame(self) -> pl.DataFrame:
         frame = pl.DataFrame(
             {
-                "prediction": pl.Series(self.labels, dtype=pl.String),
+                "prediction": self.answers.labels,
                 "confidence": self.confidences,
                 "unsure": self.unsure,
             }

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from sentiflow.corpus.columns import find_text_column
 from sentiflow.corpus.reading import read_chunks
+from sentiflow.corpus.sampling import sample
 from sentiflow.errors import SentiflowError
 from sentiflow.evaluation.drift import measure_drift
 from sentiflow.parquet import read_rows
@@ -42,7 +42,7 @@ def drift_report(
 
 
 def _sample(texts: pl.Series) -> pl.Series:
-    """Different texts, chosen by hash: a fair sample that can be kept up as a file streams by."""
     texts = texts.filter(texts.str.strip_chars() != "")
-    _, first = np.unique(repeat_keys(texts), return_index=True)
-    return texts.gather(first[:_COMPARED])
+    return sample(pl.DataFrame({"text": texts, "repeat_key": repeat_keys(texts)}), _COMPARED)[
+        "text"
+    ]
