@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 INSTALLED := .venv/installed
 
-.PHONY: setup run test test-slow check lock
+.PHONY: setup run test test-slow check bench lock
 
 setup: $(INSTALLED)
 
@@ -11,10 +11,10 @@ run: setup
 	$(BIN)/sentiflow run
 
 test: setup
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest -n 2 -m "not slow"
 
 test-slow: setup
-	UV=$(abspath $(UV)) $(BIN)/pytest -m slow
+	UV=$(abspath $(UV)) $(BIN)/pytest -n 2 -m slow
 
 # mypy and import-linter cannot follow flows/ and tasks/ into the package: they get a built copy.
 check: setup
@@ -24,6 +24,11 @@ check: setup
 	$(UV) pip install --quiet --python $(BIN)/python --no-deps --reinstall --target build/site .
 	cd build/site && ../../$(BIN)/mypy --config-file ../../pyproject.toml --cache-dir ../../.mypy_cache -p sentiflow
 	cd build/site && ../../$(BIN)/lint-imports --no-cache --no-logo ../../pyproject.toml
+
+# The peers are no dependencies of the product. `make bench PARTS="http gate"` measures just those.
+bench: setup
+	$(UV) pip install --quiet --python $(BIN)/python --group peers
+	$(BIN)/python benchmarks/bench.py $(PARTS)
 
 lock: | $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -1,7 +1,6 @@
-"""How often the gate promotes a challenger that is equal, worse or better. Seeded.
+"""How often the gate promotes a challenger that is equal, worse or better. Seeded."""
 
-python benchmarks/gate.py
-"""
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -31,8 +30,9 @@ def promotion_rate(gain: float, rows: int, classes: int) -> float:
     return promoted / DECISIONS
 
 
-if __name__ == "__main__":
+def tables(scratch: Path) -> dict[str, list[list[str]]]:
+    table = [["classes", "test rows", "2 points worse", "equal", "2 points better"]]
     for classes, rows in [(2, 200), (2, 1_000), (2, 2_500), (5, 2_500)]:
-        rates = {gain: promotion_rate(gain / 100, rows, classes) for gain in (-2, 0, 2)}
-        shown = ", ".join(f"{gain:+} points {rate:.1%}" for gain, rate in rates.items())
-        print(f"{classes} classes, {rows:,} rows: {shown}", flush=True)
+        rates = [promotion_rate(gain, rows, classes) for gain in (-0.02, 0, 0.02)]
+        table.append([str(classes), f"{rows:,}", *(f"{rate:.1%}" for rate in rates)])
+    return {"gate": table}

@@ -7,10 +7,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import polars as pl
+from inputs import DATA, IMDB
 from sklearn.model_selection import KFold, train_test_split
 
 from sentiflow.corpus.reviews import read_reviews
@@ -19,7 +19,6 @@ from sentiflow.models.training import train_classifier
 from sentiflow.params import default_params
 from sentiflow.text.documents import Documents
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
 PARAMS = default_params()
 SEED = 0
 TRICK = "the movie was a great waste of my time"
@@ -29,7 +28,7 @@ Splits = Iterator[tuple[pl.DataFrame, pl.DataFrame]]
 
 @cache
 def imdb() -> pl.DataFrame:
-    return read_reviews(DATA / "aclImdb.tar.gz").rows
+    return read_reviews(IMDB).rows
 
 
 def imdb_official() -> Splits:
