@@ -4,7 +4,7 @@ import logging
 
 import polars as pl
 
-from sentiflow.corpus.batches import SET_ASIDE, list_batches
+from sentiflow.corpus.batches import SET_ASIDE, in_use, list_batches
 from sentiflow.corpus.corpus import Corpus, with_classes, with_keys
 from sentiflow.corpus.reviews import check_field
 from sentiflow.corpus.sample import sample_rows
@@ -22,7 +22,7 @@ def run(workspace: Workspace, params: Params) -> None:
     batches = list_batches(workspace.batches)
     if unknown := set(params.data.excluded) - {batch.name for batch in batches}:
         raise SentiflowError(f"data.excluded names no batch: {', '.join(sorted(unknown))}")
-    used = [batch for batch in batches if batch.name not in params.data.excluded]
+    used = in_use(batches, params.data.excluded)
     corpus = Corpus.of(batches, params.split, params.data.excluded)
     read = sum(batch.manifest["receipt"]["rows"]["read"] for batch in used)
     if not batches:

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from sentiflow.corpus.batches import list_batches
+from sentiflow.corpus.batches import in_use, list_batches
 from sentiflow.corpus.corpus import with_classes
 from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.intake import Receipt, receipt_if_repeated, take_in
@@ -68,8 +68,7 @@ class Intake:
 
     def _check_changes(self, params: Params) -> None:
         """A setting that the data cannot meet must not be remembered, or it blocks every run."""
-        batches = list_batches(self._workspace.batches)
-        used = [each for each in batches if each.name not in params.data.excluded]
+        used = in_use(list_batches(self._workspace.batches), params.data.excluded)
         new = [reviews.rows for reviews in self._read.values()]
         if "split.group" in self._changes:
             columns = [rows.columns for rows in new] or [batch.columns() for batch in used]

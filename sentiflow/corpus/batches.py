@@ -13,7 +13,7 @@ from sentiflow.files import digest, read_json, write_json
 from sentiflow.parquet import read_rows, scan_rows, write_rows
 from sentiflow.spreadsheet import write_sheet
 
-FORMAT = 1
+FORMAT = 2
 SET_ASIDE = "set-aside.csv"
 _ROWS, _SIDES, _MANIFEST = "rows.parquet", "sides.parquet", "batch.json"
 
@@ -84,6 +84,10 @@ def list_batches(folder: Path) -> list[Batch]:
     """Oldest first, including those that DVC tracks but has not fetched."""
     names = {path.name.removesuffix(".dvc") for path in folder.glob("[0-9]*-*")}
     return [Batch(folder / name) for name in sorted(names, key=lambda name: (_number(name), name))]
+
+
+def in_use(batches: list[Batch], excluded: list[str]) -> list[Batch]:
+    return [batch for batch in batches if batch.name not in excluded]
 
 
 def next_name(batches: list[Batch], source_digest: str) -> str:

@@ -5,9 +5,10 @@ from typing import Self
 
 import polars as pl
 
+from sentiflow.corpus.audited import Audited
 from sentiflow.corpus.batches import Batch
 from sentiflow.corpus.labels import label_number, stars_to_sentiment
-from sentiflow.corpus.sheets import TASK
+from sentiflow.corpus.sheets import IS_CHECK, REPLACES, TASK
 from sentiflow.corpus.splits import PLACED, SIDE, deal, units_of
 from sentiflow.errors import SentiflowError
 from sentiflow.settings import SplitSettings, StarSettings
@@ -16,8 +17,9 @@ from sentiflow.text.fingerprints import repeat_keys, text_keys
 ON_TWO_SIDES = "its text or group is on another side of the split"
 KNOWN = "already accepted with this label"
 OVERRULED = "an audit replaced this label"
+CONFIRMED = "confirmed; it has this label already"
 
-_PAIR = pl.Schema({"text_key": pl.UInt64(), "label": pl.String()})
+_PAIR = ["text_key", "label"]
 _REVIEWS = pl.Schema(
     {
         "text": pl.String(),
@@ -38,17 +40,26 @@ class Addition:
     passed_over: pl.DataFrame
     """The other rows, each with its `reason`."""
 
+    def __add__(self, other: Self) -> Self:
+        passed_over = pl.concat([self.passed_over, other.passed_over])
+        return type(self)(self.kept + other.kept, self.corrected + other.corrected, passed_over)
+
 
 @dataclass
 class Corpus:
     settings: SplitSettings
-    reviews: pl.DataFrame = field(default_factory=_REVIEWS.to_frame)
+    filed: pl.DataFrame = field(default_factory=_REVIEWS.to_frame)
+    """The reviews with the labels that their files gave."""
+    audited: Audited = field(default_factory=Audited)
     unstored_sides: list[pl.DataFrame] = field(default_factory=list)
     """Sides that were dealt here because no batch holds them. The next batch stores them."""
     dropped_anew: list[pl.DataFrame] = field(default_factory=list)
     """Rows that new split settings put on two sides. No batch's own list has them."""
     _placed: pl.DataFrame = field(default_factory=PLACED.to_frame)
-    _overruled: pl.DataFrame = field(default_factory=_PAIR.to_frame)
+
+    @property
+    def reviews(self) -> pl.DataFrame:
+        return self.filed.with_columns(self.audited.labels_of(self.filed))
 
     @classmethod
     def of(cls, batches: list[Batch], settings: SplitSettings, excluded: list[str]) -> Self:
@@ -83,30 +94,40 @@ class Corpus:
     def could_train_on(self, rows: pl.DataFrame) -> pl.Series:
         """Whether each row is a new text, outside the groups of validation and test rows."""
         held_out = self._placed.filter(pl.col("side") != "train")
-        is_taken = pl.concat([self.reviews["repeat_key"], held_out["repeat_key"]]).implode()
+        is_taken = pl.concat([self.filed["repeat_key"], held_out["repeat_key"]]).implode()
         in_held_out_group = units_of(rows, self.settings.group).is_in(held_out["unit"].implode())
         return ~rows["repeat_key"].is_in(is_taken) & ~in_held_out_group
 
     def merge(self, rows: pl.DataFrame) -> Addition:
-        """Add placed rows. For a known text, their labels replace the earlier ones."""
-        on_sheet = pl.col(TASK).is_not_null() if TASK in rows.columns else pl.lit(False)
-        # Next week's full export still has the labels that an audit found to be wrong.
-        stale = _among(self._overruled) & ~on_sheet
-        sideless = pl.col("side").is_null()
-        refusal = pl.when(sideless).then(pl.lit(ON_TWO_SIDES)).when(stale).then(pl.lit(OVERRULED))
-        offered = rows.filter(refusal.is_null()).select(_PAIR.names())
-        was_corrected = pl.col("text_key").is_in(offered["text_key"].implode()) & ~_among(offered)
-        corrected = self.reviews.select(was_corrected).to_series()
-        if TASK in rows.columns:
-            replaced = self.reviews.filter(corrected).select(_PAIR.names())
-            self._overruled = pl.concat([self._overruled.filter(~_among(offered)), replaced])
+        """Add placed rows: reviews, or answers to an audit."""
+        if TASK not in rows.columns:
+            return self._file(rows)
+        return self._file(rows.filter(~IS_CHECK)) + self._answer(rows.filter(IS_CHECK))
 
-        reason = refusal.when(_among(self.reviews.select(_PAIR.names()))).then(pl.lit(KNOWN))
-        reasons = rows.select(reason=reason).to_series()
-        kept = rows.filter(reasons.is_null())
-        self.reviews = pl.concat([self.reviews.filter(~corrected), kept], how="diagonal")
-        passed_over = rows.with_columns(reasons).filter(reasons.is_not_null())
-        return Addition(kept.height, int(corrected.sum()), passed_over)
+    def _file(self, rows: pl.DataFrame) -> Addition:
+        """For a known text, the new labels replace the earlier ones."""
+        offered = rows.drop_nulls("side")
+        was_corrected = pl.col("text_key").is_in(offered["text_key"].implode()) & ~_among(offered)
+        corrected = self.filed.select(was_corrected).to_series()
+        is_overruled = self.audited.labels_of(rows) != rows["label"]
+        reason = (
+            pl.when(pl.col("side").is_null())
+            .then(pl.lit(ON_TWO_SIDES))
+            .when(_among(self.filed))
+            .then(pl.when(is_overruled).then(pl.lit(OVERRULED)).otherwise(pl.lit(KNOWN)))
+        )
+        rows = rows.with_columns(reason=reason)
+        kept = rows.filter(pl.col("reason").is_null()).drop("reason", REPLACES, strict=False)
+        self.filed = pl.concat([self.filed.filter(~corrected), kept], how="diagonal")
+        return Addition(kept.height, int(corrected.sum()), rows.drop_nulls("reason"))
+
+    def _answer(self, rows: pl.DataFrame) -> Addition:
+        asked = self.filed.join(rows, "text_key", "semi")
+        before, self.audited = self.audited.labels_of(asked), self.audited.extended(rows)
+        changed = asked["text_key"].filter(self.audited.labels_of(asked) != before)
+        idle = rows.filter(~pl.col("text_key").is_in(changed.implode()))
+        confirmed = idle.with_columns(reason=pl.lit(CONFIRMED))
+        return Addition(rows.height - idle.height, len(changed), confirmed)
 
 
 def with_keys(rows: pl.DataFrame) -> pl.DataFrame:
@@ -128,5 +149,5 @@ def with_classes(rows: pl.DataFrame, stars: StarSettings) -> pl.DataFrame:
     return rows.with_columns(label=labels)
 
 
-def _among(pairs: pl.DataFrame) -> pl.Expr:
-    return pl.struct(pairs.columns).is_in(pairs.to_struct().implode())
+def _among(rows: pl.DataFrame) -> pl.Expr:
+    return pl.struct(_PAIR).is_in(rows[_PAIR].to_struct().implode())

@@ -32,6 +32,8 @@ class Receipt:
     rows: dict[str, int]
     """How many were `read`, `kept` and `set_aside`, and how many earlier ones were `corrected`."""
     set_aside: dict[str, int] = field(default_factory=dict)
+    from_sheets: int = 0
+    """How many rows `audit` or `label-next` had chosen."""
     accepted: bool = True
     reasons: list[str] = field(default_factory=list)
     """The checks that failed. On an accepted batch, the user overrode them."""
@@ -70,10 +72,10 @@ def take_in(
     known = [label for batch in batches for label in batch.manifest["receipt"]["labels"]]
     reviews = replace(reviews, rows=marked_if_sent(workspace, reviews.rows))
     if TASK in reviews.rows.columns:
-        reviews = as_sent(reviews, corpus.reviews, params.data.stars)
+        reviews = as_sent(reviews, delivery.name, corpus.filed, params.data.stars)
     rows = with_keys(reviews.rows).with_columns(normalise_labels(reviews.rows["label"], known))
     # Known texts keep their side, so a sheet of corrections needs no group column.
-    if not rows["repeat_key"].is_in(corpus.reviews["repeat_key"].implode()).all():
+    if not rows["repeat_key"].is_in(corpus.filed["repeat_key"].implode()).all():
         check_field(rows.columns, params.split.group, delivery.name)
     stars = params.data.stars
     findings = screen_batch(
@@ -88,6 +90,7 @@ def take_in(
         columns={"text": reviews.text_column, "label": reviews.label_column},
         labels=order_labels(rows["label"].unique()),
         rows={"read": reviews.read, "kept": 0, "set_aside": reviews.read, "corrected": 0},
+        from_sheets=rows[TASK].count() if TASK in rows.columns else 0,
         reasons=[finding.message for finding in failed],
     )
     if failed and not override:
@@ -122,7 +125,7 @@ def take_in(
             "receipt": asdict(receipt),
         },
     )
-    quarantine.release(workspace, delivery.digest)
+    quarantine.release(workspace, delivery.digest, _every_row(reviews))
     return receipt
 
 
@@ -133,9 +136,13 @@ def _quarantine(
     examples = [{"check": each.check, **row} for each in failed for row in each.examples]
     details = str(folder.relative_to(workspace.root))
     receipt = replace(receipt, accepted=False, examples=examples, details=details)
-    rows = pl.concat([reviews.rows, reviews.set_aside], how="diagonal")
-    quarantine.hold(workspace, receipt.digest, {"quarantined_at": _now(), **asdict(receipt)}, rows)
+    report = {"quarantined_at": _now(), **asdict(receipt)}
+    quarantine.hold(workspace, receipt.digest, report, _every_row(reviews))
     return receipt
+
+
+def _every_row(reviews: Reviews) -> pl.DataFrame:
+    return pl.concat([reviews.rows, reviews.set_aside], how="diagonal")
 
 
 def _now() -> str:

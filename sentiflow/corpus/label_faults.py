@@ -53,7 +53,8 @@ def unknown_labels(batch: pl.DataFrame, classes: list[str]) -> Measurement:
         value=len(strays),
         limit=0,
         figures=f"{len(strays):,} of {len(batch):,} rows have a label not seen before{names}.",
-        advice=f"The labels so far are {quoted(classes)}: use those, or --accept a new class.",
+        advice=f"The labels so far are {quoted(classes)}: use those, map yours to them with "
+        "--rename OLD=NEW, or --accept a new class.",
         suspects=strays,
     )
 

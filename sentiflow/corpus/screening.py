@@ -36,10 +36,19 @@ def measure_batch(
     batch: pl.DataFrame, blank: pl.DataFrame, earlier: pl.DataFrame
 ) -> list[Measurement]:
     """Every sign that can be measured with the history that there is."""
-    is_sheet = TASK in batch.columns and batch[TASK].is_not_null().all()
+    if earlier.is_empty() or TASK not in batch.columns:
+        return _measure_ordinary(batch, blank, earlier)
+    # Rows from a sheet are hard by design, so only the spelling of their labels is checked.
+    spelling = label_faults.unknown_labels(batch, earlier["label"].unique().sort().to_list())
+    ordinary = batch.filter(pl.col(TASK).is_null())
+    others = _measure_ordinary(ordinary, blank, earlier) if ordinary.height else []
+    return [spelling, *(each for each in others if each.name != spelling.name)]
+
+
+def _measure_ordinary(
+    batch: pl.DataFrame, blank: pl.DataFrame, earlier: pl.DataFrame
+) -> list[Measurement]:
     batch = batch.select(*_COLUMNS, "file", "line")
-    if is_sheet and not earlier.is_empty():
-        return [label_faults.unknown_labels(batch, earlier["label"].unique().sort().to_list())]
     if earlier.is_empty():
         earlier = batch.clear().with_columns(side=pl.lit(None, pl.String))
     earlier = earlier.select(*_COLUMNS, "side")

@@ -15,7 +15,10 @@ CHECK, LABEL = "check the label", "give a label"
 OWN_COLUMNS = ("text", "label", TASK_HEADING)
 
 TASK = "task"
-"""The column of a batch that says which kind of sheet a row came on."""
+"""The column of a batch that says which kind of sheet a row came on; null for other rows."""
+IS_CHECK = pl.col(TASK).eq_missing(CHECK)
+REPLACES = "replaces"
+"""The column of a batch that lists the labels which an audit's answer found wrong."""
 
 
 def task_column(names: Iterable[str]) -> str | None:
@@ -23,6 +26,6 @@ def task_column(names: Iterable[str]) -> str | None:
 
 
 def tasks(cells: pl.Series) -> pl.Series:
-    """A row that was added to the sheet by hand is a new one."""
-    is_check = cells.str.strip_chars().str.to_lowercase() == CHECK
-    return is_check.replace_strict({True: CHECK, False: LABEL}, return_dtype=pl.String).alias(TASK)
+    """A row without a mark is an ordinary one: a sheet may be pasted into a larger file."""
+    marks = cells.str.strip_chars().str.to_lowercase().alias(TASK)
+    return marks.replace_strict({CHECK: CHECK, LABEL: LABEL}, default=None)

@@ -1,6 +1,7 @@
 """Write a sheet for a colleague to fill in."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from sentiflow.corpus.sent_sheets import remember_sheet
 from sentiflow.corpus.sheets import TASK_HEADING
 from sentiflow.errors import SentiflowError
 from sentiflow.files import replacing
-from sentiflow.spreadsheet import write_sheet, write_workbook
+from sentiflow.spreadsheet import MOST_CELL_CHARACTERS, write_sheet, write_workbook
 from sentiflow.workspace import Workspace
 
 _SUFFIXES = (".xlsx", ".csv")
@@ -31,19 +32,20 @@ def sheet_path(folder: Path, name: str, asked: Path | None) -> Path:
 def write_label_sheet(
     workspace: Workspace, rows: pl.DataFrame, task: str, labels: Sequence[str], path: Path
 ) -> None:
-    remember_sheet(workspace, rows["text"], task)
     blank = pl.lit(None, pl.String).alias("label")
-    sheet = rows.select("text", blank, pl.exclude("text"), pl.lit(task).alias(TASK_HEADING))
+    fitting = rows.with_columns(pl.col(pl.String).str.head(MOST_CELL_CHARACTERS))
+    sheet = fitting.select("text", blank, pl.exclude("text"), pl.lit(task).alias(TASK_HEADING))
     with replacing(path) as draft:
         if path.suffix.lower() == ".csv":
             write_sheet(sheet, draft)
-            return
-        with draft.open("wb") as stream:
-            cells = [sheet.columns, *sheet.iter_rows()]
-            write_workbook(cells, stream, lambda book, page: _lay_out(book, page, sheet, labels))
+        else:
+            with draft.open("wb") as stream:
+                cells = [sheet.columns, *sheet.iter_rows()]
+                write_workbook(cells, stream, partial(_lay_out, sheet, labels))
+    remember_sheet(workspace, rows["text"], task)
 
 
-def _lay_out(book: Any, page: Any, sheet: pl.DataFrame, labels: Sequence[str]) -> None:
+def _lay_out(sheet: pl.DataFrame, labels: Sequence[str], book: Any, page: Any) -> None:
     top = {"valign": "top", "num_format": "@"}
     page.set_row(0, None, book.add_format({"bold": True}))
     page.set_column(0, 0, 100, book.add_format(top | {"text_wrap": True}))

@@ -8,11 +8,13 @@ import pytest
 from samples import reviews
 
 from sentiflow import SentiflowError, load
+from sentiflow.corpus.corpus import CONFIRMED, OVERRULED
 from sentiflow.corpus.delivery import Delivery
 from sentiflow.corpus.intake import take_in
+from sentiflow.corpus.quarantine import is_held, list_quarantine
 from sentiflow.corpus.reading import read_table
 from sentiflow.corpus.sheet_returns import DISPUTED, NOT_FOUND
-from sentiflow.corpus.sheets import CHECK, LABEL
+from sentiflow.corpus.sheets import CHECK, LABEL, TASK_HEADING
 from sentiflow.labelling.audit import audit
 from sentiflow.labelling.choice import most_instructive, unsure_and_unalike
 from sentiflow.labelling.labelled import Labelled
@@ -49,6 +51,14 @@ class Team:
             with path.open("wb") as stream:
                 write_workbook([sheet.columns, *sheet.iter_rows()], stream)
         return self.add(None, name)
+
+    def accept_an_audit(self):
+        suspects = audit(self.workspace, self.params).suspects
+        self.send_and_fill(suspects, CHECK, suspects["suggested"], "audit.csv")
+        return suspects
+
+    def change(self, **changes):
+        self.params = load_params(self.workspace.params, changes)
 
     @property
     def reviews(self):
@@ -97,21 +107,52 @@ def test_a_confirmed_row_is_not_asked_about_again_and_an_edited_text_is_set_asid
     receipt = team.send_and_fill(sent, CHECK, [*sent["was"][:2], None], "audit.xlsx", edit)
 
     assert receipt.rows == {"read": 3, "kept": 0, "set_aside": 3, "corrected": 0}
-    assert receipt.set_aside[NOT_FOUND] == 1
+    assert (receipt.set_aside[NOT_FOUND], receipt.set_aside[CONFIRMED]) == (1, 1)
     assert audit(team.workspace, team.params).suspects["text"].equals(suspects["text"][1:])
 
 
-def test_next_weeks_full_export_does_not_undo_an_audit(tmp_path):
+@pytest.mark.parametrize("columns", [{}, {TASK_HEADING: pl.lit("")}], ids=["plain", "blank tasks"])
+def test_next_weeks_full_export_does_not_undo_an_audit(tmp_path, columns):
     team, export = Team(tmp_path), with_flips(reviews(600))
-    team.add(export.head(400))
-    suspects = audit(team.workspace, team.params).suspects
-    team.send_and_fill(suspects, CHECK, suspects["suggested"], "audit.csv")
+    first = team.add(export.head(400))
+    suspects = team.accept_an_audit()
 
-    receipt = team.add(export, "week2.csv")
+    receipt = team.add(export.with_columns(**columns), "week2.csv")
 
     assert (receipt.rows["kept"], receipt.rows["corrected"]) == (200, 0)
-    audited = team.reviews.filter(pl.col("text").is_in(suspects["text"].implode()))
-    assert audited["text", "label"].rows() == suspects["text", "suggested"].rows()
+    assert receipt.set_aside[OVERRULED] == suspects.height > 15
+    for excluded in ([], [first.batch]):
+        team.change(**{"data.excluded": excluded})
+        audited = team.reviews.filter(pl.col("text").is_in(suspects["text"].implode()))
+        assert dict(audited["text", "label"].rows()) == dict(suspects["text", "suggested"].rows())
+
+
+def test_a_new_split_brings_no_audited_label_among_the_held_out_rows(tmp_path):
+    team, export = Team(tmp_path), with_flips(reviews(600))
+    team.add(export)
+    suspects = team.accept_an_audit()
+
+    team.change(**{"split.seed": 1})
+
+    audited = team.reviews.join(suspects, "text")
+    mended = audited.filter(pl.col("label") == pl.col("suggested"))
+    assert set(audited["side"]) > set(mended["side"]) == {"train"}
+    assert mended.height == audited.filter(side="train").height
+
+
+def test_an_answer_relabels_every_copy_and_a_later_one_takes_its_place(tmp_path):
+    team = Team(tmp_path)
+    rows = reviews(200).with_columns(pl.col("label").replace({"negative": "-", "positive": "+"}))
+    team.add(pl.concat([rows, rows.head(20)]))
+    twice = team.reviews.filter(pl.col("text").is_duplicated(), side="train", label="+")[0]["text"]
+
+    def labels():
+        return team.reviews.filter(text=twice.item())["label"].to_list()
+
+    team.send_and_fill(twice.to_frame(), CHECK, ["'-"], "first.csv")  # as copied from a CSV's cell
+    assert labels() == ["-", "-"]
+    team.send_and_fill(twice.to_frame(), CHECK, ["+"], "second.csv")
+    assert labels() == ["+", "+"]
 
 
 def test_a_pasted_test_review_and_a_disputed_text_change_nothing(tmp_path):
@@ -139,7 +180,7 @@ def test_confirming_a_sentiment_keeps_the_stars(tmp_path):
     labels = [sent["was"][0], sent["suggested"][1]]
     assert team.send_and_fill(sent, CHECK, labels, "audit.csv").rows["corrected"] == 1
     assert set(team.reviews["label"]) == {"2", "5", labels[1]}
-    with pytest.raises(SentiflowError, match="line 2 of the sheet has the label 0"):
+    with pytest.raises(SentiflowError, match=r"line 2 of zero and one\.csv has the label '0'"):
         team.send_and_fill(sent, CHECK, ["0", "1"], "zero and one.csv")
 
 
@@ -155,8 +196,43 @@ def test_picked_rows_pass_the_screening_and_only_ever_train(tmp_path, kept):
     )
     assert receipt.rows["kept"] == 300
     for seed in (0, 1):
-        team.params = load_params(team.workspace.params, {"split.seed": seed})
+        team.change(**{"split.seed": seed})
         assert set(team.reviews.filter(batch=receipt.batch)["side"]) == {"train"}
+
+
+@pytest.mark.parametrize("kept", [pl.all(), ["text", "label"]], ids=["marked", "unmarked"])
+def test_a_sheet_pasted_into_a_larger_file_spares_only_its_own_rows(tmp_path, kept):
+    team = Team(tmp_path)
+    team.add(reviews(400))
+    picked, others = (reviews(rows, seed=rows).select("text", "label") for rows in (40, 300))
+
+    def paste(rows, name):
+        def edit(sheet):
+            return pl.concat([sheet, rows], how="diagonal").select(kept)
+
+        return team.send_and_fill(picked.select("text"), LABEL, picked["label"], name, edit)
+
+    flipped = paste(others.with_columns(pl.col("label").replace(OPPOSITE)), "flipped.csv")
+    assert "flipped" in flipped.reasons[0]
+    receipt = paste(others, "sound.csv")
+    added = team.reviews.filter(batch=receipt.batch)
+    assert receipt.from_sheets == picked.height
+    assert set(added.join(picked, "text")["side"]) == {"train"}
+    assert set(added["side"]) == {"train", "validation", "test"}
+
+
+def test_a_mended_sheet_settles_its_quarantine(tmp_path):
+    team = Team(tmp_path)
+    team.add(reviews(100))
+    rows, others = (reviews(2, seed=seed).select("text") for seed in (3, 4))
+    held = team.send_and_fill(rows, LABEL, ["positive", "postive"], "next.csv")
+    team.send_and_fill(others, LABEL, ["positive", "positive"], "next.csv")
+    assert len(list_quarantine(team.workspace)) == 1
+
+    team.send_and_fill(rows, LABEL, ["positive", "positive"], "mended.xlsx")
+
+    assert list_quarantine(team.workspace) == []
+    assert is_held(team.workspace, held.digest)
 
 
 def test_a_mistyped_or_unfilled_sheet_is_not_taken(tmp_path):
@@ -166,7 +242,7 @@ def test_a_mistyped_or_unfilled_sheet_is_not_taken(tmp_path):
     receipt = team.send_and_fill(rows, LABEL, ["Positive ", "postive"], "typo.csv")
     assert "'postive'" in receipt.reasons[0]
     assert not receipt.accepted
-    with pytest.raises(SentiflowError, match="no row of the sheet is filled in"):
+    with pytest.raises(SentiflowError, match=r"no row of blank\.xlsx is filled in"):
         team.send_and_fill(rows, LABEL, [None, None], "blank.xlsx")
 
 
@@ -215,3 +291,9 @@ def test_a_sheet_never_replaces_a_file_or_holds_a_formula(tmp_path):
         sheet_path(tmp_path, "next", tmp_path / "next.csv")
     (tmp_path / "next.xlsx").touch()
     assert sheet_path(tmp_path, "next", None).name == "next-2.xlsx"
+
+
+def test_a_long_cell_beside_the_text_is_cut_to_fit_a_workbook(tmp_path):
+    rows = pl.DataFrame({"text": ["Fine"], "page": ["x" * 40_000]})
+    write_label_sheet(Workspace(tmp_path), rows, LABEL, ["a"], tmp_path / "next.xlsx")
+    assert len(read_table(tmp_path / "next.xlsx").cells["page"].item()) == 32_767
