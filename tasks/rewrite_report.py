@@ -3,15 +3,14 @@
 from sentiflow.corpus.reviews import check_field
 from sentiflow.params import load_params, update_params
 from sentiflow.parquet import scan_rows
-from sentiflow.registry.history import read_history
 from sentiflow.registry.versions import Registry
+from sentiflow.reporting.circumstances import circumstances
 from sentiflow.workspace import Workspace
 
 
 def is_outdated(workspace: Workspace) -> bool:
-    """Whether the champion has moved since it was written, which DVC cannot see."""
     registry = Registry(workspace, load_params(workspace.params).registry.name)
-    mark = f'name="champion-moves" content="{len(read_history(registry).moves)}"'
+    mark = f'name="circumstances" content="{circumstances(registry)}"'
     return workspace.report.exists() and mark.encode() not in workspace.report.read_bytes()
 
 

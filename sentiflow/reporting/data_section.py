@@ -58,5 +58,5 @@ def _lengths(train: Examples, labels: list[str]) -> Chart:
     return Chart(
         Axis.linear("tokens in a review", [0, middles[-1]], finest=1),
         Axis.percent("share of the class", [0, *map(max, shares.values())]),
-        [Series(labels[label], middles, own, label) for label, own in shares.items()],
+        [Series(labels[label], middles, shares[label], tone) for tone, label in enumerate(shares)],
     )

@@ -87,7 +87,7 @@ def precision_against_recall(winner: Contender, truth: Ints, classes: list[int])
         best = np.maximum.accumulate(precision[:-1])[::-1]
         reached = best[np.searchsorted(recall[-2::-1], recalls)]
         name = f"{labels[label]} (area {average_precision_score(own, chances):.2f})"
-        series.append(Series(name, recalls, reached, int(label)))
+        series.append(Series(name, recalls, reached, classes.index(label)))
         lowest = min(lowest, reached.min())
     return Chart(Axis.percent("recall"), Axis.percent("precision", [lowest, 1]), series)
 

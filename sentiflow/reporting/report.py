@@ -15,6 +15,7 @@ from sentiflow.parquet import read_rows
 from sentiflow.registry.versions import Registry
 from sentiflow.reporting import models_section
 from sentiflow.reporting.charts import Axis
+from sentiflow.reporting.circumstances import circumstances
 from sentiflow.reporting.confusion import confusion_table
 from sentiflow.reporting.data_section import data_section, shown_classes
 from sentiflow.reporting.learning_curve import learning_curve
@@ -43,6 +44,7 @@ def build_report(registry: Registry, params: Params, lesson: Lesson, test: Examp
     return _render(
         title=printable(workspace.root.name),
         written=datetime.now(UTC),
+        circumstances=circumstances(registry),
         labels=labels,
         shown=shown,
         selection=selection,
@@ -54,6 +56,7 @@ def build_report(registry: Registry, params: Params, lesson: Lesson, test: Examp
         precision=models_section.precision_against_recall(winner, test.labels, shown),
         calibration=models_section.calibration(winner),
         coverage=models_section.coverage_against_accuracy(contenders),
+        sure_precision=params.training.sure_precision,
         errors=confident_errors(rows, winner.predictions, predictor),
         slices=slices(
             rows, test.documents.tokens.lengths, winner, data["sources"], params.report.slice_by

@@ -42,10 +42,10 @@ def slices(
     }
     for column in columns:
         field = field_named(test.columns, column)
-        by_size = -pl.len().cast(pl.Int64)
-        cuts[f"Column “{column}”"] = (
-            _parts(rows, _commonest(pl.col(field)), by_size) if field else []
-        )
+        # Numbers, such as stars, go by value, and names by size.
+        value, size = pl.col("name").first().cast(pl.Float64, strict=False), pl.len().cast(pl.Int64)
+        order = pl.struct(value=value.fill_null(float("inf")), size=-size)
+        cuts[f"Column “{column}”"] = _parts(rows, _commonest(pl.col(field)), order) if field else []
     return cuts
 
 

@@ -20,6 +20,7 @@ _LISTED, _IN_A_CLOUD, _TELLING = 12, 48, 10
 _LDA_WORDS = 512
 _LONGEST_WORD = 30
 _TYPICAL = 1.25
+_BEYOND_CHANCE = 2
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,7 @@ class Words:
         ]
 
     def telling(self, label: int) -> list[tuple[str, float]]:
-        """By the log-odds of a word against the other classes, in standard errors."""
-        own = self.by_class[label] + 1
-        rest = self.by_class.sum(axis=0) - self.by_class[label] + 1
-        log_odds = np.log(own / own.sum()) - np.log(rest / rest.sum())
-        return self._largest(log_odds / np.sqrt(1 / own + 1 / rest), _TELLING)
+        return self._largest(self._lead(label), _TELLING)
 
     def by_lda_weight(self) -> list[list[tuple[str, float]]]:
         """For each class, among the commonest words."""
@@ -98,7 +95,19 @@ class Words:
             # Of two classes, scikit-learn gives only the second's lead over the first.
             fitted = np.vstack([np.zeros_like(fitted), fitted])[-len(weights) :]
             weights[:, columns] = fitted - fitted.mean(axis=0)
-        return [self._largest(own, _TELLING) for own in weights]
+        return [
+            self._largest(own * (self._lead(label) > 0), _TELLING)
+            for label, own in enumerate(weights)
+        ]
+
+    def _lead(self, label: int) -> Floats:
+        """Each word's log-odds against the other classes, in standard errors; 0 within chance."""
+        counts = self.by_class[label], self.by_class.sum(axis=0) - self.by_class[label]
+        # The prior follows each side's size, or every rare word would favour a small class.
+        own, rest = (side + 2 * (side.sum() + 1) / (self.by_class.sum() + 2) for side in counts)
+        log_odds = np.log(own / own.sum()) - np.log(rest / rest.sum())
+        lead = log_odds / np.sqrt(1 / own + 1 / rest)
+        return np.asarray(lead * (lead >= _BEYOND_CHANCE))
 
     def _largest(self, values: Floats, most: int) -> list[tuple[str, float]]:
         order = np.argsort(-values, kind="stable")[:most]

@@ -116,6 +116,13 @@ def test_it_follows_a_rollback_and_a_promotion_by_hand(awkward):
     assert text_of(awkward, "#summary").startswith("Version 2")
 
 
+def test_it_lists_a_batch_that_was_quarantined_since(awkward):
+    awkward.save(pl.DataFrame({"text": ["Good", "Bad"], "label": ["what", "ever"]}), "odd.csv")
+    awkward.sentiflow("add", "odd.csv", status=3)
+    awkward.json("report")
+    assert "In quarantine: odd.csv" in text_of(awkward, "#data")
+
+
 def test_texts_with_no_common_word_and_a_tiny_class_get_a_report(newcomer):
     labels = ["a"] * 40 + ["b"] * 30 + ["c"] * 5
     texts = [f"w{row}x" for row in range(len(labels))]
