@@ -3,13 +3,12 @@
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from textwrap import shorten
 from typing import Any
 
 import click
 
 from sentiflow.cli import options
-from sentiflow.cli.terminal import console, progress, show
+from sentiflow.cli.terminal import console, opening, progress, show
 from sentiflow.workspace import Workspace
 
 _ROWS_SHOWN = 5
@@ -90,7 +89,7 @@ def _print_audit(result: dict[str, Any]) -> None:
         f"to {result['model']}. Further down its list, more and more are its own mistakes."
     )
     for row in suspects[:_ROWS_SHOWN]:
-        out.print(f"  {row['was']} -> {row['suggested']}: {shorten(row['text'], 70)!r}")
+        out.print(f"  {row['was']} -> {row['suggested']}: {opening(row['text'], 70)!r}")
     if suspects:
         _print_next_step(f"The {len(suspects):,} most doubtful", result)
     else:

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 @click.option("--output", type=options.FILE, help="Copy it to this .html file, and do not open it.")
 @options.together(options.workspace, options.as_json)
 def report(workspace: Workspace, by: list[str], output: Path | None, as_json: bool) -> None:
-    """Open the last run's report: one page that you can send to anyone."""
+    """Open the last run's report: one page to send to your team."""
     import webbrowser
 
     if output and output.suffix.lower() not in (".html", ".htm"):

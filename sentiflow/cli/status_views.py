@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from textwrap import shorten
 from typing import Any
 
-from sentiflow.cli.terminal import console, table
+from sentiflow.cli.terminal import console, opening, table
 from sentiflow.figures import METRIC_NAMES, MOVE_NAMES, as_points
 
 Result = Mapping[str, Any]
@@ -84,7 +83,7 @@ def print_comparison(comparison: Result) -> None:
     for change in ("fixed", "broken") if "metrics" in comparison else ():
         out.print(f"{change.capitalize()}: {comparison[change]['count']:,} reviews", style="bold")
         for review in comparison[change]["reviews"][:_REVIEWS_SHOWN]:
-            out.print(f"  {review['was']} -> {review['now']}: {shorten(review['text'], 80)!r}")
+            out.print(f"  {review['was']} -> {review['now']}: {opening(review['text'], 80)!r}")
 
 
 def print_reproduction(result: Result) -> None:

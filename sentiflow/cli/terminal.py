@@ -37,6 +37,13 @@ def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, soft_wrap=True, width=width)
 
 
+def opening(text: str, columns: int) -> str:
+    """Not `textwrap.shorten`, which leaves nothing of a text without spaces."""
+    line = Text(" ".join(text.split()))
+    line.truncate(columns, overflow="ellipsis")
+    return line.plain
+
+
 def table(first: str, *figures: str) -> Table:
     grid = Table(box=None, pad_edge=False, header_style="dim")
     grid.add_column(first)

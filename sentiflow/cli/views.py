@@ -1,10 +1,9 @@
 """Results in words and tables."""
 
 from collections.abc import Mapping
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
-from sentiflow.cli.terminal import console, table
+from sentiflow.cli.terminal import console, opening, table
 from sentiflow.figures import METRIC_NAMES, as_points
 
 if TYPE_CHECKING:
@@ -20,12 +19,12 @@ def describe_receipt(receipt: "Receipt") -> str:
         return f"{receipt.source}: {next(iter(receipt.set_aside))}; nothing to add"
     lines = [
         f"{receipt.source}: {rows['read']:,} rows; text from {columns['text']!r}, "
-        f"labels from {columns['label']!r} ({shorten(', '.join(receipt.labels), 80)})"
+        f"labels from {columns['label']!r} ({opening(', '.join(receipt.labels), 80)})"
     ]
     if not receipt.accepted:
         lines += [f"  Quarantined: {reason}" for reason in receipt.reasons]
         lines += [
-            f"    line {row['line']}, {row['label']}: {shorten(row['text'] or '', 70)!r}"
+            f"    line {row['line']}, {row['label']}: {opening(row['text'] or '', 70)!r}"
             for row in receipt.examples[:_EXAMPLES_SHOWN]
         ]
         lines += [f"  See {receipt.details}. If the batch is right, add it again with --accept."]
@@ -34,6 +33,8 @@ def describe_receipt(receipt: "Receipt") -> str:
         f", in place of {rows['corrected']:,} with another label" if rows["corrected"] else ""
     )
     lines += [f"  Accepted as batch {receipt.batch}: {rows['kept']:,} kept{corrected}"]
+    if receipt.from_sheets:
+        lines += [f"  {receipt.from_sheets:,} went out on a sheet, and never serve as test rows"]
     lines += [f"  Overridden: {reason}" for reason in receipt.reasons]
     lines += [f"  {count:,} set aside: {reason}" for reason, count in receipt.set_aside.items()]
     if receipt.details:
