@@ -43,7 +43,7 @@ class Workspace:
     store = _Below("mlflow")
 
     local = _Below(".sentiflow")
-    """This machine's own files. All of it can be deleted between runs."""
+    """This machine's own files. No run depends on them being kept."""
     cache = _Below(".sentiflow/cache")
     sent_sheets = _Below(".sentiflow/sent-sheets.parquet")
     logs = _Below(".sentiflow/logs")

@@ -13,7 +13,8 @@ _PROBABILITIES = "data/evaluation/${item}/probabilities.npy"
 
 def migrate(workspace: Workspace) -> None:
     """Release 0.1 had no report."""
-    if b"slice_by" not in workspace.params.read_bytes():
+    settings = read_yaml(workspace.params.read_bytes(), workspace.params.name)
+    if isinstance(settings, dict) and "report" not in settings:
         _edit(workspace.params, _add_report_settings)
     if _PROBABILITIES.encode() not in workspace.graph.read_bytes():
         _edit(workspace.graph, _add_report_stage)

@@ -11,8 +11,8 @@ from sentiflow.workspace import Workspace
 
 Result = TypeVar("Result")
 
-# These are quick to fit again, and need no validation rows to know when to stop.
-_QUICK = ("nblr", "encoder")
+# These families are quick to fit again, and need no validation rows to know when to stop.
+_QUICK = ("nb_logistic", "encoder")
 _ALWAYS_THERE = "nblr"
 
 
@@ -22,7 +22,8 @@ def with_stand_in(
     """Use whichever did better on the last run's validation rows. Gives its name too."""
     ranking = read_json(workspace.selection)["candidates"] if workspace.selection.exists() else []
     candidates = default_params().candidates | params.candidates
-    best = next((name for name in ranking if name in _QUICK), _ALWAYS_THERE)
+    quick = [name for name, settings in candidates.items() if settings.family in _QUICK]
+    best = next((name for name in ranking if name in quick), _ALWAYS_THERE)
     try:
         return best, work(candidates[best])
     except LeftOutError:  # the data has outgrown the encoder since, or it cannot be downloaded
