@@ -19,7 +19,10 @@ class Audited:
 
     def extended(self, rows: pl.DataFrame) -> Self:
         answers = pl.concat([self.answers, rows.select(_ANSWERS.names())])
-        return type(self)(answers.unique("text_key", keep="last", maintain_order=True))
+        # An answer that is given again still overrules what it did the first time.
+        latest = answers.filter(pl.col("label") == pl.col("label").last().over("text_key"))
+        by_text = latest.group_by("text_key", "label", maintain_order=True)
+        return type(self)(by_text.agg(pl.col(REPLACES).explode().drop_nulls()))
 
     def labels_of(self, reviews: pl.DataFrame) -> pl.Series:
         """Only training rows change, also after a new split.

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from sentiflow.files import read_json, write_json
-from sentiflow.spreadsheet import write_sheet
+from sentiflow.spreadsheet import as_typed, write_sheet
 from sentiflow.text.fingerprints import text_keys
 from sentiflow.workspace import Workspace
 
@@ -54,4 +54,5 @@ def _reports(workspace: Workspace) -> dict[Path, dict[str, Any]]:
 
 
 def _digest_of_texts(rows: pl.DataFrame) -> str:
-    return sha256(np.unique(text_keys(rows["text"].fill_null(""))).tobytes()).hexdigest()
+    keys = text_keys(as_typed(rows["text"].fill_null("")))
+    return sha256(np.unique(keys).tobytes()).hexdigest()

@@ -9,7 +9,7 @@ from sentiflow.corpus.columns import find_label_column, find_text_column, name_k
 from sentiflow.corpus.labels import normalise_labels
 from sentiflow.corpus.limits import MAX_CLASSES, MAX_TEXT_CHARACTERS
 from sentiflow.corpus.reading import Table, read_table
-from sentiflow.corpus.sheets import task_column, tasks
+from sentiflow.corpus.sheets import has_sheet_headings, task_column, tasks
 from sentiflow.errors import SentiflowError
 
 FIELD_PREFIX = "field:"
@@ -47,7 +47,7 @@ def read_reviews(
     try:
         if table.cells.is_empty():
             raise SentiflowError(_why_empty(table))
-        if task_column(table.cells.columns):
+        if has_sheet_headings(table.cells.columns):
             remembered = "text", "label"
         text_column = find_text_column(table.cells, option=text, remembered=remembered[0])
         label_column = find_label_column(

@@ -2,13 +2,14 @@
 
 import polars as pl
 
+from sentiflow.corpus.corpus import Corpus, with_keys
 from sentiflow.corpus.sheets import CHECK, TASK
 from sentiflow.files import replacing
 from sentiflow.parquet import read_rows, write_rows
 from sentiflow.text.fingerprints import repeat_keys
 from sentiflow.workspace import Workspace
 
-_SHARE_OF_A_SHEET = 0.9
+_SHARE_OF_A_SHEET = 0.5
 
 
 def remember_sheet(workspace: Workspace, texts: pl.Series, task: str) -> None:
@@ -19,16 +20,21 @@ def remember_sheet(workspace: Workspace, texts: pl.Series, task: str) -> None:
         write_rows(sent.unique("key", keep="last"), draft)
 
 
-def marked_if_sent(workspace: Workspace, rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows with the task that they went out with.
+def marked_if_sent(workspace: Workspace, rows: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
+    """If most texts went out on a sheet, those that still await an answer get their task back.
 
-    Any export holds texts that went out to be checked: they are answers only if it has little else.
+    A few such texts say nothing: any export of the pool has them, and is a fair sample.
     """
-    if not workspace.sent_sheets.exists():
+    is_marked = TASK in rows.columns and rows[TASK].count()
+    if is_marked or not workspace.sent_sheets.exists():
         return rows
-    sent = read_rows(workspace.sent_sheets)
-    tasks = pl.Series(TASK, repeat_keys(rows["text"])).replace_strict(*sent, default=None)
-    own = rows.get_column(TASK, default=tasks.clear(len(tasks)))
-    if own.fill_null(tasks).count() < _SHARE_OF_A_SHEET * len(tasks):
-        tasks = tasks.set((tasks == CHECK) | rows["given_side"].is_not_null(), None)
-    return rows.with_columns(own.fill_null(tasks)) if tasks.count() else rows
+    task = pl.col("repeat_key").replace_strict(*read_rows(workspace.sent_sheets), default=None)
+    was_sent = task.is_not_null().filter(pl.col("repeat_key").is_first_distinct())
+    is_sheet = was_sent.mean().over("given_side") > _SHARE_OF_A_SHEET
+    checked, labelled = (
+        pl.col("text_key").is_in(each["text_key"].implode())
+        for each in (corpus.audited.answers, corpus.filed)
+    )
+    is_answered = pl.when(task == CHECK).then(checked).otherwise(labelled)
+    tasks = with_keys(rows).select(pl.when(is_sheet & ~is_answered).then(task).alias(TASK))[TASK]
+    return rows.with_columns(tasks) if tasks.count() else rows

@@ -21,6 +21,10 @@ REPLACES = "replaces"
 """The column of a batch that lists the labels which an audit's answer found wrong."""
 
 
+def has_sheet_headings(names: Iterable[str]) -> bool:
+    return set(map(name_key, OWN_COLUMNS)) <= set(map(name_key, names))
+
+
 def task_column(names: Iterable[str]) -> str | None:
     return next((name for name in names if name_key(name) == name_key(TASK_HEADING)), None)
 

@@ -155,6 +155,19 @@ def test_an_answer_relabels_every_copy_and_a_later_one_takes_its_place(tmp_path)
     assert labels() == ["+", "+"]
 
 
+def test_an_answer_given_again_still_overrules_the_old_label(tmp_path):
+    team, export = Team(tmp_path), with_flips(reviews(300))
+    team.add(export)
+    suspects = team.accept_an_audit()
+    team.add(export.with_columns(label="truth"), "mended at the source.csv")
+    team.send_and_fill(suspects, CHECK, suspects["suggested"], "again.xlsx")
+
+    team.add(export.reverse(), "stale.csv")
+
+    audited = team.reviews.join(suspects, "text")
+    assert audited["label"].to_list() == audited["suggested"].to_list() != []
+
+
 def test_a_pasted_test_review_and_a_disputed_text_change_nothing(tmp_path):
     team = Team(tmp_path)
     team.add(with_flips(reviews(200)).drop("truth"))
@@ -200,11 +213,14 @@ def test_picked_rows_pass_the_screening_and_only_ever_train(tmp_path, kept):
         assert set(team.reviews.filter(batch=receipt.batch)["side"]) == {"train"}
 
 
-@pytest.mark.parametrize("kept", [pl.all(), ["text", "label"]], ids=["marked", "unmarked"])
-def test_a_sheet_pasted_into_a_larger_file_spares_only_its_own_rows(tmp_path, kept):
+@pytest.mark.parametrize(("kept", "picks"), [(pl.all(), 40), (["text", "label"], 320)])
+def test_a_sheet_pasted_into_a_larger_file_spares_only_its_own_rows(tmp_path, kept, picks):
     team = Team(tmp_path)
     team.add(reviews(400))
-    picked, others = (reviews(rows, seed=rows).select("text", "label") for rows in (40, 300))
+    picked, others = (reviews(rows, seed=rows).select("text", "label") for rows in (picks, 300))
+    picked = picked.join(
+        pl.concat([others["text"], team.reviews["text"]]).to_frame(), "text", "anti"
+    )
 
     def paste(rows, name):
         def edit(sheet):
@@ -219,6 +235,22 @@ def test_a_sheet_pasted_into_a_larger_file_spares_only_its_own_rows(tmp_path, ke
     assert receipt.from_sheets == picked.height
     assert set(added.join(picked, "text")["side"]) == {"train"}
     assert set(added["side"]) == {"train", "validation", "test"}
+
+
+def test_an_export_is_screened_although_its_texts_were_once_picked(tmp_path):
+    team, picked = Team(tmp_path), reviews(200, seed=5).select("text", "label")
+    team.add(reviews(400))
+    team.send_and_fill(picked.select("text"), LABEL, picked["label"], "next.csv")
+    assert not team.add(picked.with_columns(pl.col("label").replace(OPPOSITE)), "b.csv").accepted
+
+
+def test_a_task_column_does_not_displace_an_exports_own_headings(tmp_path):
+    team = Team(tmp_path, **{"columns.text": "review", "columns.label": "verdict"})
+    export = reviews(100).select(
+        review="text", verdict="label", sentiment=pl.col("label").reverse()
+    )
+    receipt = team.add(export.with_columns(pl.lit("").alias(TASK_HEADING)))
+    assert receipt.columns == {"text": "review", "label": "verdict"}
 
 
 def test_a_mended_sheet_settles_its_quarantine(tmp_path):
