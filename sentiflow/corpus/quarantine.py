@@ -37,8 +37,10 @@ def release(workspace: Workspace, digest: str, rows: pl.DataFrame) -> None:
     That one is only marked, because the inbox may still hold it and must go on passing it over.
     """
     shutil.rmtree(quarantine_folder(workspace, digest), ignore_errors=True)
-    for path, report in _reports(workspace).items():
-        if report.get("texts") == _digest_of_texts(rows):
+    held = _reports(workspace)
+    texts = held and _digest_of_texts(rows)
+    for path, report in held.items():
+        if report.get("texts") == texts:
             write_json(path, report | {"mended": True})
 
 
