@@ -25,6 +25,19 @@ from sentiflow.workspace import Workspace
 Outcome = Literal["unchanged", "restored", "ran"]
 
 
+@contextmanager
+def _obeying_ctrl_c() -> Iterator[None]:
+    """It can tear a file on which DVC's clean-up then fails, and that is no fault to retry."""
+    try:
+        yield
+    except Exception as error:
+        earlier: BaseException | None = error
+        while earlier := earlier and earlier.__context__:
+            if isinstance(earlier, KeyboardInterrupt):
+                raise KeyboardInterrupt from error
+        raise
+
+
 class Graph:
     def __init__(self, workspace: Workspace, repo: Repo) -> None:
         self.workspace = workspace
@@ -46,6 +59,7 @@ class Graph:
         names = takewhile(lambda name: name != before, self.stages)
         return not any(self.stages[name].changed() for name in names)
 
+    @_obeying_ctrl_c()
     def update(self, name: str, *, force: bool = False) -> Outcome:
         if load_params(self.workspace.params) != self._params:
             raise ParamsEditedError("params.yaml was edited, so earlier stages may be out of date")
@@ -73,7 +87,12 @@ class Graph:
 def open_graph(workspace: Workspace) -> Iterator[Graph]:
     try:
         # DVC resolves names against the current folder.
-        with chdir(workspace.root), Repo(str(workspace.root)) as repo, lock_repo(repo):
+        with (
+            _obeying_ctrl_c(),
+            chdir(workspace.root),
+            Repo(str(workspace.root)) as repo,
+            lock_repo(repo),
+        ):
             repair(workspace, repo)
             yield Graph(workspace, repo)
     except DvcException as error:

@@ -40,6 +40,20 @@ del sys.argv[1:4]
 from sentiflow.cli import main
 main()
 """
+# Presses Ctrl-C as DVC rewrites its list of claims within another claim, which leaves it empty.
+TEARER = """
+import json, signal, traceback
+real = json.dump
+def dump(*arguments, **options):
+    callers = [frame.name for frame in traceback.extract_stack()]
+    if "update_stage" in callers and callers.count("rwlocked") > 1:
+        json.dump = real
+        signal.raise_signal(signal.SIGINT)
+    real(*arguments, **options)
+json.dump = dump
+from sentiflow.cli import main
+main()
+"""
 
 
 @pytest.fixture
@@ -73,6 +87,11 @@ def assert_recovers(user, *data):
 )
 def test_kill_9(user, week2, moment):
     user.shell(sys.executable, "-c", KILLER, *moment, "run", week2, status=-signal.SIGKILL)
+    assert_recovers(user, week2)
+
+
+def test_ctrl_c_is_obeyed_when_it_makes_dvcs_clean_up_fail(user, week2):
+    user.shell(sys.executable, "-c", TEARER, "run", week2, status=130)
     assert_recovers(user, week2)
 
 
