@@ -70,10 +70,10 @@ def take_in(
     batches = list_batches(workspace.batches)
     corpus = Corpus.of(batches, params.split, params.data.excluded)
     known = [label for batch in batches for label in batch.manifest["receipt"]["labels"]]
-    reviews = replace(reviews, rows=marked_if_sent(workspace, reviews.rows, corpus))
+    reviews = replace(reviews, rows=marked_if_sent(workspace, with_keys(reviews.rows), corpus))
     if TASK in reviews.rows.columns:
         reviews = as_sent(reviews, delivery.name, corpus.filed, params.data.stars)
-    rows = with_keys(reviews.rows).with_columns(normalise_labels(reviews.rows["label"], known))
+    rows = reviews.rows.with_columns(normalise_labels(reviews.rows["label"], known))
     # Known texts keep their side, so a sheet of corrections needs no group column.
     if not rows["repeat_key"].is_in(corpus.filed["repeat_key"].implode()).all():
         check_field(rows.columns, params.split.group, delivery.name)

@@ -1,14 +1,13 @@
 """Deliveries that failed their checks: kept with the reasons, and out of the pipeline's sight."""
 
 import shutil
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from sentiflow.files import read_json, write_json
+from sentiflow.files import digest_of_values, read_json, write_json
 from sentiflow.spreadsheet import as_typed, write_sheet
 from sentiflow.text.fingerprints import text_keys
 from sentiflow.workspace import Workspace
@@ -57,4 +56,4 @@ def _reports(workspace: Workspace) -> dict[Path, dict[str, Any]]:
 
 def _digest_of_texts(rows: pl.DataFrame) -> str:
     keys = text_keys(as_typed(rows["text"].fill_null("")))
-    return sha256(np.unique(keys).tobytes()).hexdigest()
+    return digest_of_values(np.unique(keys).tolist())

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from sentiflow.corpus.corpus import Corpus, with_keys
+from sentiflow.corpus.corpus import Corpus
 from sentiflow.corpus.sheets import CHECK, TASK
 from sentiflow.files import replacing
 from sentiflow.parquet import read_rows, write_rows
@@ -36,5 +36,5 @@ def marked_if_sent(workspace: Workspace, rows: pl.DataFrame, corpus: Corpus) -> 
         for each in (corpus.audited.answers, corpus.filed)
     )
     is_answered = pl.when(task == CHECK).then(checked).otherwise(labelled)
-    tasks = with_keys(rows).select(pl.when(is_sheet & ~is_answered).then(task).alias(TASK))[TASK]
+    tasks = rows.select(pl.when(is_sheet & ~is_answered).then(task).alias(TASK))[TASK]
     return rows.with_columns(tasks) if tasks.count() else rows

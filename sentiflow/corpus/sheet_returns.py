@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from sentiflow.corpus.corpus import with_classes
+from sentiflow.corpus.corpus import with_classes, with_keys
 from sentiflow.corpus.labels import SENTIMENTS, label_key, normalise_labels
 from sentiflow.corpus.reviews import FIELD_PREFIX, Reviews
 from sentiflow.corpus.sheets import IS_CHECK, REPLACES, TASK
 from sentiflow.errors import SentiflowError
 from sentiflow.settings import StarSettings
 from sentiflow.spreadsheet import as_typed
-from sentiflow.text.fingerprints import text_keys
 
 NOT_FOUND = "its text was changed, or is not among the training rows"
 DISPUTED = "the sheet gives its text two labels"
@@ -39,7 +38,7 @@ def as_sent(file: Reviews, name: str, known: pl.DataFrame, stars: StarSettings) 
     if ordinary.height or picked.height:
         found = pl.concat([ordinary, picked, found], how="diagonal").sort("file", "line")
     set_aside = pl.concat([file.set_aside, unusable])
-    return replace(file, rows=found.drop("text_key"), set_aside=set_aside)
+    return replace(file, rows=found, set_aside=set_aside)
 
 
 def _check_sentiments(rows: pl.DataFrame, name: str, known: pl.DataFrame) -> None:
@@ -54,11 +53,11 @@ def _check_sentiments(rows: pl.DataFrame, name: str, known: pl.DataFrame) -> Non
 
 
 def _as_typed(rows: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    is_known = pl.Series(text_keys(rows["text"])).is_in(known["text_key"].implode())
+    is_known = rows["text_key"].is_in(known["text_key"].implode())
     texts = rows["text"].zip_with(is_known, as_typed(rows["text"]))
     labels = normalise_labels(as_typed(rows["label"]), known["label"].unique().to_list())
     fields = map(as_typed, rows.select(_FIELDS))
-    return rows.with_columns(texts, labels, *fields, text_key=text_keys(texts))
+    return with_keys(rows.with_columns(texts, labels, *fields))
 
 
 def _as_answers(checks: pl.DataFrame, train: pl.DataFrame, stars: StarSettings) -> pl.DataFrame:

@@ -43,6 +43,5 @@ def drift_report(
 
 def _sample(texts: pl.Series) -> pl.Series:
     texts = texts.filter(texts.str.strip_chars() != "")
-    return sample(pl.DataFrame({"text": texts, "repeat_key": repeat_keys(texts)}), _COMPARED)[
-        "text"
-    ]
+    rows = pl.DataFrame({"text": texts, "repeat_key": repeat_keys(texts)})
+    return sample(rows, _COMPARED)["text"]
